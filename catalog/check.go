@@ -50,12 +50,21 @@ func checkEach[Row any](table string, rows []Row, check func(Row) error) error {
 func checkTexts(row reflect.Value) error {
 	for c := range row.NumField() {
 		if column := row.Field(c); column.Kind() == reflect.String {
-			if text := column.String(); len(text) > maxTextLength || !utf8.ValidString(text) || strings.ContainsFunc(text, unprintable) {
+			if text := column.String(); len(text) > maxTextLength || !printable(text) {
 				return errors.New("a text is too long, or not printable")
 			}
 		}
 	}
 	return nil
+}
+
+func printable(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return utf8.ValidString(text) && !strings.ContainsFunc(text, unprintable)
+		}
+	}
+	return true
 }
 
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) }

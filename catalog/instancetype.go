@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // InstanceType is the part of a DescribeInstanceTypes record that bears on capacity.
@@ -104,7 +105,7 @@ func (t *InstanceType) Size() string {
 
 // Category is the letters that start the name: "dl" for dl1, "u" for u-6tb1.
 func (t *InstanceType) Category() string {
-	return t.Name[:len(t.Name)-len(strings.TrimLeft(t.Name, "abcdefghijklmnopqrstuvwxyz"))]
+	return t.Name[:len(t.Name)-len(strings.TrimLeftFunc(t.Name, unicode.IsLower))]
 }
 
 // Generation is the number after the category, skipping a memory size: 7 for u7i-6tb, 1 for u-6tb1.
@@ -114,7 +115,7 @@ func (t *InstanceType) Generation() int64 {
 	if size, after, found := strings.Cut(rest, "tb"); found && strings.HasPrefix(size, "-") {
 		rest = after
 	}
-	digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+	digits := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsDigit))]
 	generation, _ := strconv.ParseInt(digits, 10, 64)
 	return generation
 }

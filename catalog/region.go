@@ -21,6 +21,9 @@ type Region struct {
 	Prices    map[string]resource.Money // by type, Linux on-demand for one hour; never 0
 	Quotas    map[string]Quota          // by quota code
 
+	// PricesFrom is the region whose Prices these are, in a copy that borrows them.
+	PricesFrom string
+
 	SpotPrices     map[string]map[string]resource.Money // by type and zone ID; never 0
 	Interruptions  map[string]Interruption              // by type
 	HyperPodPrices map[string]resource.Money            // by type, without "ml."; never 0

@@ -10,7 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/headroom/headroom/catalog/db"
 	"github.com/headroom/headroom/resource"
@@ -84,7 +87,7 @@ func Decode(ctx context.Context, name string, file []byte) (*Snapshot, error) {
 	for _, row := range rows.regions {
 		s.regions[row.Name] = &lazyRegion{row: row}
 	}
-	s.verify = sync.OnceValue(func() error { return visit(context.Background(), file, s.readAll) })
+	s.verify = sync.OnceValue(s.readAll)
 	return s, nil
 }
 
@@ -100,6 +103,7 @@ func visit(ctx context.Context, file []byte, read func(context.Context, *sql.Con
 }
 
 func readShared(ctx context.Context, file []byte) (rows sharedRows, err error) {
+	go formatSchema() //nolint:errcheck // checkSchema waits for the same result
 	err = visit(ctx, file, func(ctx context.Context, conn *sql.Conn) (err error) {
 		if err := checkSchema(ctx, conn); err != nil {
 			return err
@@ -159,20 +163,41 @@ func (s *Snapshot) Verify() error {
 	return nil
 }
 
-func (s *Snapshot) readAll(ctx context.Context, conn *sql.Conn) error {
-	var covered int64
-	for _, name := range s.RegionNames() {
-		lazy := s.regions[name]
-		if lazy.once.Do(func() { lazy.err = lazy.read(ctx, conn, s.types) }); lazy.err != nil {
-			return lazy.err
+// readers is how many regions are read side by side. Each reader has a copy of the file.
+const readers = 2
+
+func (s *Snapshot) readAll() error {
+	names := s.RegionNames()
+	var taken atomic.Int64
+	var all, covered int64
+	read := func(ctx context.Context, conn *sql.Conn) (err error) {
+		at := int(taken.Add(1)) - 1
+		for ; at < len(names); at = int(taken.Add(1)) - 1 {
+			lazy := s.regions[names[at]]
+			lazy.once.Do(func() { lazy.err = lazy.read(ctx, conn, s.types) })
 		}
-		covered += lazy.rows
+		if at == len(names) {
+			all, err = db.New(conn).CountRegionalRows(ctx)
+		}
+		return err
 	}
-	all, err := db.New(conn).CountRegionalRows(ctx)
-	if err == nil && all != covered {
+	var group errgroup.Group
+	for range readers {
+		group.Go(func() error { return visit(context.Background(), s.file, read) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := s.regions[name].err; err != nil {
+			return err
+		}
+		covered += s.regions[name].rows
+	}
+	if all != covered {
 		return fmt.Errorf("its checksums cover %s of its %s rows", resource.Count(covered), resource.Count(all))
 	}
-	return err
+	return nil
 }
 
 func (lazy *lazyRegion) read(ctx context.Context, conn *sql.Conn, types []*InstanceType) error {
@@ -196,14 +221,20 @@ func checkSchema(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	return inMemory(ctx, nil, func(empty *sql.Conn) error {
-		want, err := schemaText(ctx, empty)
-		if err == nil && got != want {
-			return fmt.Errorf("its tables are not those of snapshot format %d", formatVersion)
-		}
+	want, err := formatSchema()
+	if err == nil && got != want {
+		return fmt.Errorf("its tables are not those of snapshot format %d", formatVersion)
+	}
+	return err
+}
+
+var formatSchema = sync.OnceValues(func() (text string, err error) {
+	err = visit(context.Background(), nil, func(ctx context.Context, empty *sql.Conn) error {
+		text, err = schemaText(ctx, empty)
 		return err
 	})
-}
+	return text, err
+})
 
 func damaged(name string, cause error) error {
 	return fmt.Errorf("%s is damaged or was edited: %w", name, cause)

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/headroom/headroom/catalog"
@@ -60,15 +62,21 @@ Example:
 }
 
 func (c *snapshotDiffCmd) Run(ctx context.Context, term *terminal) error {
-	before, err := snapshots.Open(ctx, c.Old)
-	if err != nil {
+	var sides [2]*catalog.Snapshot
+	var errs [2]error
+	var wait sync.WaitGroup
+	for i, name := range []string{c.Old, c.New} {
+		wait.Go(func() {
+			if sides[i], errs[i] = snapshots.Open(ctx, name); errs[i] == nil {
+				errs[i] = sides[i].Verify()
+			}
+		})
+	}
+	wait.Wait()
+	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}
-	after, err := snapshots.Open(ctx, c.New)
-	if err != nil {
-		return err
-	}
-	r, err := inspect.Diff(before, after, c.Region)
+	r, err := inspect.Diff(sides[0], sides[1], c.Region)
 	if err != nil {
 		return err
 	}

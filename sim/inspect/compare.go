@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/headroom/headroom/catalog"
 	"github.com/headroom/headroom/resource"
@@ -63,18 +64,19 @@ func items[V comparable](p *pair, source catalog.SourceName, facts func(*catalog
 	}
 	before, after := facts(p.before), facts(p.after)
 	var changes []Change[V]
-	for _, item := range union(before, after) {
-		old, had := before[item]
-		now, has := after[item]
-		switch {
-		case had && has && old != now:
+	for item, now := range after {
+		if old, had := before[item]; had && old != now {
 			changes = append(changes, Change[V]{p.after.Name, item, Changed, new(old), new(now)})
-		case !had && status(p.before, source) == catalog.Complete:
+		} else if !had && status(p.before, source) == catalog.Complete {
 			changes = append(changes, Change[V]{p.after.Name, item, Added, nil, new(now)})
-		case !has && status(p.after, source) == catalog.Complete:
+		}
+	}
+	for item, old := range before {
+		if _, has := after[item]; !has && status(p.after, source) == catalog.Complete {
 			changes = append(changes, Change[V]{p.after.Name, item, Removed, new(old), nil})
 		}
 	}
+	slices.SortFunc(changes, func(a, b Change[V]) int { return strings.Compare(a.Item, b.Item) })
 	return changes
 }
 
@@ -125,18 +127,25 @@ func (p *pair) spot() []SpotSummary {
 		return nil
 	}
 	s := SpotSummary{Region: p.after.Name, Added: count(changes, Added), Removed: count(changes, Removed)}
-	before := spotPools(p.before)
 	var moves []float64
-	for name, price := range spotPools(p.after) {
-		if old, both := before[name]; both {
-			moves = append(moves, move(Change[resource.Money]{Old: &old, New: &price}))
+	for name, zones := range p.after.SpotPrices {
+		for zone, price := range zones {
+			if old, both := p.before.SpotPrices[name][zone]; both {
+				moves = append(moves, move(Change[resource.Money]{Old: &old, New: &price}))
+			}
 		}
 	}
 	if slices.Sort(moves); len(moves) > 0 {
 		s.Pools, s.Median = int64(len(moves)), (moves[(len(moves)-1)/2]+moves[len(moves)/2])/2
 	}
-	for _, c := range largestFirst(changes)[:count(changes, Changed)] {
-		if s.Largest = cmp.Or(s.Largest, &c); *c.New > *c.Old {
+	for i, c := range changes {
+		if c.Kind != Changed {
+			continue
+		}
+		if s.Largest == nil || math.Abs(move(c)) > math.Abs(move(*s.Largest)) {
+			s.Largest = &changes[i]
+		}
+		if *c.New > *c.Old {
 			s.Rose++
 		} else {
 			s.Fell++

@@ -25,7 +25,7 @@ func pool(instanceType, zone string) string {
 }
 
 func offerings(r *catalog.Region) map[string]bool {
-	pools := map[string]bool{}
+	pools := make(map[string]bool, len(r.Offerings)*len(r.Zones))
 	for name, zones := range r.Offerings {
 		for _, zone := range zones {
 			pools[pool(name, zone)] = true
@@ -45,7 +45,7 @@ func hyperPodPrices(r *catalog.Region) map[string]resource.Money {
 }
 
 func spotPools(r *catalog.Region) map[string]resource.Money {
-	pools := map[string]resource.Money{}
+	pools := make(map[string]resource.Money, len(r.SpotPrices)*len(r.Zones))
 	for name, zones := range r.SpotPrices {
 		for zone, price := range zones {
 			pools[pool(name, zone)] = price

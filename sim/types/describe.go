@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/headroom/headroom/catalog"
 	"github.com/headroom/headroom/resource"
@@ -56,9 +53,11 @@ func (p *Describe) Run(_ context.Context, snapshot *catalog.Snapshot, region *ca
 	}
 	t := shelf{region, options.Model(region, p.Set()), quota.Of(region), catalog.OnDemand}.describe(offer)
 	res := &Description{Type: t}
-	if res.Regions, err = sales(snapshot, t.Name); err != nil {
+	regions, err := snapshot.Regions()
+	if err != nil {
 		return nil, err
 	}
+	res.Regions = sales(regions, offer)
 
 	where := fmt.Sprintf("%d of %s in %s", len(t.Zones), resource.Plural(len(region.Zones), "zone"), region.Name)
 	named := []report.Option{{Name: "type", Value: t.Name}}
@@ -84,27 +83,18 @@ func (p *Describe) Run(_ context.Context, snapshot *catalog.Snapshot, region *ca
 	return r, nil
 }
 
-// sales reads the regions side by side, as each is checked when it is first used.
-func sales(snapshot *catalog.Snapshot, name string) ([]Sale, error) {
-	names := snapshot.RegionNames()
-	all := make([]Sale, len(names))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range names {
-		group.Go(func() error {
-			region, err := snapshot.Region(names[i])
-			if err != nil {
-				return err
-			}
-			offer, err := region.FindType(name)
-			if _, listed := region.Markets[offer.Name]; err == nil && !offer.Unsold && (listed || len(offer.Zones) > 0) {
-				all[i] = Sale{region.Name, append([]string{}, offer.Zones...), offer.Price, region.PriceIn(offer, catalog.Spot)}
-			}
-			return err
-		})
+func sales(regions []*catalog.Region, asked catalog.Offer) []Sale {
+	all := []Sale{}
+	for _, region := range regions {
+		offer := region.Offer(asked.InstanceType)
+		if asked.HyperPod {
+			offer = offer.OnHyperPod()
+		}
+		if _, listed := region.Markets[offer.Name]; !offer.Unsold && (listed || len(offer.Zones) > 0) {
+			all = append(all, Sale{region.Name, append([]string{}, offer.Zones...), offer.Price, region.PriceIn(offer, catalog.Spot)})
+		}
 	}
-	err := group.Wait()
-	return slices.DeleteFunc(all, func(s Sale) bool { return s.Region == "" }), err
+	return all
 }
 
 func zonesSection(region *catalog.Region, t *Type) report.Section {
