@@ -150,3 +150,19 @@ func TestUnitsMistakes(t *testing.T) {
 		wantRefusal(t, headroom(t, "units example:tasks "+flags), want)
 	}
 }
+
+func TestFargateIsPricedOnlyWhereItsRatesAreKnown(t *testing.T) {
+	const elsewhere = "--snapshot example --region us-west-2"
+	unknown := replayed(t, "web,1,1,2Gi", elsewhere)
+	if cost := unknown.Result.policy("fargate").Cost; cost != nil || unknown.Result.Recommended == "fargate" || unknown.finding("fargate-rates").Level != "unknown" {
+		t.Errorf("without rates: %v, and %s is recommended", cost, unknown.Result.Recommended)
+	}
+	for flags, want := range map[string]float64{
+		"": 0.04048 + 2*0.004445,
+		elsewhere + " --fargate-vcpu 0.05 --fargate-gb 0.005": 0.06,
+	} {
+		if cost := replayed(t, "web,1,1,2Gi", flags).Result.policy("fargate").Cost; cost == nil || math.Abs(*cost-want) > 1e-6 {
+			t.Errorf("%q: %v, want %v", flags, cost, want)
+		}
+	}
+}

@@ -5,7 +5,6 @@ package units
 // worth more than its price, and the most is found at a corner of those rates.
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -64,29 +63,22 @@ func (q *question) corners() (corners []triple) {
 
 // bound is the least that the tasks which some type holds could cost, if each ran exactly when asked.
 func (q *question) bound() (total float64) {
-	type change struct {
-		at        int64
-		shape, by int32
-	}
-	changes := make([]change, 0, 2*len(q.Tasks))
-	for _, task := range q.Tasks {
-		if q.runnable(task.Shape) {
-			changes = append(changes, change{task.At, int32(task.Shape), 1}, change{task.At + task.Seconds, int32(task.Shape), -1})
-		}
-	}
-	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
 	corners := q.corners()
 	var demand replay.Load
-	for i, c := range changes {
-		if i > 0 && c.at > changes[i-1].at {
+	var since int64
+	for step := range q.Steps() {
+		if !q.runnable(step.Shape) {
+			continue
+		}
+		if step.At > since {
 			most := 0.0
 			for _, rates := range corners {
 				most = max(most, rates.dot(tripleOf(demand)))
 			}
-			total += float64(most * float64(c.at-changes[i-1].at) / hour)
+			total, since = total+float64(most*float64(step.At-since)/hour), step.At
 		}
-		for d, amount := range q.Shapes[c.shape].Load {
-			demand[d] += int64(c.by) * amount
+		for d, amount := range q.Shapes[step.Shape].Load {
+			demand[d] += step.By * amount
 		}
 	}
 	return total

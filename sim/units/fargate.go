@@ -1,6 +1,8 @@
 package units
 
 import (
+	"cmp"
+
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/units/replay"
 )
@@ -40,11 +42,24 @@ func fargateSize(l replay.Load) (cpu, memory int64, found bool) {
 	return 0, 0, false
 }
 
+// The rates for Linux on x86 in us-east-1, from aws.amazon.com/fargate/pricing. Snapshots hold none.
+const (
+	fargateRegion                = "us-east-1"
+	fargateVCPU   resource.Money = 40_480
+	fargateGB     resource.Money = 4_445
+)
+
+// knowsFargate is false where the built-in rates would be set against another region's prices for EC2.
+func (q *question) knowsFargate() bool {
+	return cmp.Or(q.region.PricesFrom, q.region.Name) == fargateRegion || q.FargateCPU > 0 && q.FargateMemory > 0
+}
+
 // fargate bills each task by the second, and for a minute at least. What rounding adds is stranded.
 func (q *question) fargate() *Policy {
 	p := &Policy{Name: "fargate", Deployable: true, Hours: map[string]float64{}, Stuck: []Stuck{}}
+	perVCPU, perGB := float64(cmp.Or(q.FargateCPU, fargateVCPU)), float64(cmp.Or(q.FargateMemory, fargateGB))
 	rate := func(cpu, memory int64) float64 {
-		return (float64(resource.InCores(cpu)*float64(q.FargateCPU)) + float64(resource.InGiB(memory)*float64(q.FargateMemory))) / hour
+		return (float64(resource.InCores(cpu)*perVCPU) + float64(resource.InGiB(memory)*perGB)) / hour
 	}
 	billed := make([]int64, len(q.Shapes))
 	for _, task := range q.Tasks {
@@ -71,6 +86,6 @@ func (q *question) fargate() *Policy {
 	if p.worth > 0 {
 		p.Shares.Requested, p.Shares.Stranded = requested/p.worth, 1-requested/p.worth
 	}
-	q.setCost(p, true)
+	q.setCost(p, q.knowsFargate())
 	return p
 }

@@ -22,11 +22,11 @@ type Result struct {
 	Bound       *resource.Money `json:"lower_bound_usd_per_hour"`
 }
 
-// recommended is nil if no policy that can be deployed runs every task. Without EC2's prices, Fargate
-// is only a last resort.
+// recommended is nil if no policy that can be deployed runs every task. Without its rates or EC2's
+// prices, Fargate is only a last resort.
 func (q *question) recommended(s *study) (best *Policy) {
 	for _, p := range s.policies {
-		if p.Deployable && p.StuckTasks == 0 && (best == nil || p.worth < best.worth && (q.priced || p.outcome != nil)) {
+		if p.Deployable && p.StuckTasks == 0 && (best == nil || p.worth < best.worth && (q.priced && p.Cost != nil || p.outcome != nil)) {
 			best = p
 		}
 	}
@@ -49,9 +49,13 @@ func (q *question) report(s *study) (*report.Report, error) {
 	if weighted.StuckTasks == 0 {
 		r.Figures = append(r.Figures, q.costFigure("Weighted, a what-if", weighted))
 	}
+	origin := "as given"
+	if q.Unit.IsZero() {
+		origin = "the cheapest of those tried"
+	}
 	r.Figures = append(r.Figures,
 		report.Figure{Label: "Stuck under ecs-today", Value: resource.Count(s.find("ecs-today").StuckTasks), Note: "of " + resource.Plural(len(q.Tasks), "task") + " in " + duration(q.span)},
-		report.Figure{Label: "One unit", Value: s.weighing.unit.Phrase(), Note: map[bool]string{true: "the cheapest of those tried", false: "as given"}[q.Unit.IsZero()]})
+		report.Figure{Label: "One unit", Value: s.weighing.unit.Phrase(), Note: origin})
 	r.Add(slices.Concat(q.stuckFindings(s), q.weightFindings(s.weighing), q.findings(s, best), q.notes, q.model.Findings())...)
 
 	r.Sections = []report.Section{q.policiesSection(s, best, res.Bound)}
@@ -87,6 +91,8 @@ func (q *question) answer(s *study, best *Policy) (report.Verdict, string) {
 		ec2 = fmt.Sprintf("%s runs under no EC2 policy, as %s.", q.kinds[at].title(), q.whyStuck(weighted, at))
 	}
 	switch {
+	case ec2 != "" && best != nil && best.Cost == nil:
+		return report.No, fmt.Sprintf("No: %s Only Fargate runs every task.", ec2)
 	case ec2 != "" && best != nil:
 		return report.No, fmt.Sprintf("No: %s Only Fargate runs every task, at %s an hour.", ec2, best.Cost)
 	case ec2 != "":
@@ -94,6 +100,8 @@ func (q *question) answer(s *study, best *Policy) (report.Verdict, string) {
 	case best == nil:
 		nearest := slices.MinFunc(slices.DeleteFunc(slices.Clone(s.policies), func(p *Policy) bool { return !p.Deployable }), compare)
 		return report.No, fmt.Sprintf("No: no policy that can be deployed runs every task. The nearest is %s, with %s of %s stuck.", nearest.Name, resource.Count(nearest.StuckTasks), tasks)
+	case q.priced && best.Cost == nil:
+		return report.Yes, fmt.Sprintf("Of what can be deployed today, only Fargate runs all %s. Its cost here is unknown.", tasks)
 	case !q.priced:
 		return report.Yes, fmt.Sprintf("Of what can be deployed today, %s wastes the least on %s. Prices are unknown.", best.Name, tasks)
 	}
@@ -126,8 +134,8 @@ func (q *question) findings(s *study, best *Policy) (findings []report.Finding) 
 	} else if !q.priced {
 		add(report.Unknown, "no-price", "", "A listed type has no price, so EC2's costs are unknown.")
 	}
-	if best != nil && best.outcome == nil && q.region.Name != "us-east-1" {
-		add(report.Warning, "fargate-rates", "Check --fargate-vcpu and --fargate-gb.", "Fargate's default rates are those of us-east-1.")
+	if !q.knowsFargate() {
+		add(report.Unknown, "fargate-rates", "Give --fargate-vcpu and --fargate-gb.", "Fargate's rates in %s are unknown, so its cost is not compared.", q.region.Name)
 	}
 	if best != nil && best.outcome == nil && len(q.Set().Daemons) > 0 {
 		add(report.Warning, "fargate-daemons", "", "Fargate runs no daemon services. Their work would need a container in each task, which is not in its cost.")
@@ -184,8 +192,12 @@ func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money
 		if p.outcome == nil || p.StuckTasks == int64(len(q.Tasks)) {
 			waits = make([]report.Cell, len(waits))
 		}
+		deployable := report.No
+		if p.Deployable {
+			deployable = report.Yes
+		}
 		section.Table.Rows = append(section.Table.Rows, report.Row{Strong: p == best, Cells: slices.Concat([]report.Cell{
-			report.Text(p.Name), report.Text(map[bool]string{true: "yes", false: "no"}[p.Deployable]), stuck, report.Price(p.Cost), report.Percent(p.Shares.Requested),
+			report.Text(p.Name), report.Text(string(deployable)), stuck, report.Price(p.Cost), report.Percent(p.Shares.Requested),
 		}, waits, []report.Cell{report.Percent(p.Shares.Idle), report.Percent(p.Shares.Stranded)})})
 		names, shares = append(names, name), append(shares, p.Shares)
 		if p.Cost != nil && p.StuckTasks == 0 {

@@ -2,10 +2,10 @@ package units
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/headroom/headroom/resource"
 )
@@ -27,54 +27,77 @@ func (s *study) find(name string) *Policy {
 	return s.policies[slices.IndexFunc(s.policies, func(p *Policy) bool { return p.Name == name })]
 }
 
-// replayAll runs policies side by side, two at a time so that memory stays that of two.
+// replayAll runs policies side by side, as far as the question has slots.
 func (q *question) replayAll(ctx context.Context, policies ...*policy) ([]*Policy, error) {
-	results, errs := make([]*Policy, len(policies)), make([]error, len(policies))
-	var wait sync.WaitGroup
-	slots := make(chan struct{}, 2)
+	results := make([]*Policy, len(policies))
+	var group errgroup.Group
 	for i, p := range policies {
-		slots <- struct{}{}
-		wait.Go(func() {
-			defer func() { <-slots }()
+		q.slots <- struct{}{}
+		group.Go(func() error {
+			defer func() { <-q.slots }()
 			outcome, err := q.Cluster.Run(ctx, p.Policy)
-			if errs[i] = err; err == nil {
+			if err == nil {
 				results[i] = q.measure(p, outcome)
 			}
+			return err
 		})
 	}
-	wait.Wait()
-	return results, errors.Join(errs...)
+	return results, group.Wait()
 }
+
+// replays is how many run at a time, so that memory stays that of two.
+const replays = 2
 
 func (q *question) study(ctx context.Context) (*study, error) {
 	s := &study{}
-	var policies []*policy
 	for _, unit := range q.unitsToTry() {
 		w, err := q.weigh(unit)
 		if err != nil {
 			return nil, err
 		}
-		s.trials, policies = append(s.trials, trial{weighing: w}), append(policies, q.weighted(w))
+		s.trials = append(s.trials, trial{weighing: w})
 	}
-	weighted, err := q.replayAll(ctx, policies...)
+	q.slots = make(chan struct{}, replays)
+	var unweighted, weighted []*Policy
+	var group errgroup.Group
+	group.Go(func() (err error) { unweighted, err = q.replayUnweighted(ctx); return err })
+	group.Go(func() (err error) { weighted, err = q.replayWeighted(ctx, s); return err })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	s.policies = slices.Concat(unweighted, weighted, []*Policy{q.fargate()})
+	return s, nil
+}
+
+func (q *question) replayUnweighted(ctx context.Context) ([]*Policy, error) {
+	fixed, err := q.replayAll(ctx, q.ecsToday(), q.ecsReported(), q.largeOnly())
+	if err != nil {
+		return nil, err
+	}
+	split, err := q.bestSplit(ctx, fixed[2])
+	return append(fixed, split), err
+}
+
+// replayWeighted runs the trials, chooses the study's unit, and returns the two policies that use it.
+func (q *question) replayWeighted(ctx context.Context, s *study) ([]*Policy, error) {
+	var policies []*policy
+	for _, t := range s.trials {
+		policies = append(policies, q.weighted(t.weighing))
+	}
+	results, err := q.replayAll(ctx, policies...)
 	if err != nil {
 		return nil, err
 	}
 	for i := range s.trials {
-		s.trials[i].Policy = weighted[i]
+		s.trials[i].Policy = results[i]
 	}
 	chosen := s.trials[0]
 	if q.Unit.IsZero() {
 		chosen = s.bestTrial()
 	}
 	s.weighing = chosen.weighing
-	fixed, err := q.replayAll(ctx, q.ecsToday(), q.ecsReported(), q.largeOnly(), q.asgWeighted(s.weighing))
-	if err != nil {
-		return nil, err
-	}
-	split, err := q.bestSplit(ctx, fixed[2])
-	s.policies = []*Policy{fixed[0], fixed[1], fixed[2], split, fixed[3], chosen.Policy, q.fargate()}
-	return s, err
+	results, err = q.replayAll(ctx, q.asgWeighted(s.weighing))
+	return append(results, chosen.Policy), err
 }
 
 func (s *study) bestTrial() trial {

@@ -115,7 +115,7 @@ func (q *question) findTasks() error {
 	if len(q.Tasks) == 0 {
 		return params.Errorf("hours", "no task arrives in so short a time")
 	}
-	slices.SortStableFunc(q.Tasks, func(a, b replay.Task) int { return cmp.Compare(a.At, b.At) })
+	q.Order()
 	return nil
 }
 

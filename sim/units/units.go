@@ -47,8 +47,8 @@ type Params struct {
 	Timeout        int64           `name:"provisioning-timeout" label:"PROVISIONING time-out (s)" default:"1800" min:"600" max:"1800" group:"Scaling" help:"A waiting task then stops; a service starts another."`
 	Attempts       int64           `name:"attempts" label:"Attempts" default:"4" min:"1" max:"100" group:"Scaling" help:"The scale-outs that ecs-reported makes in vain."`
 
-	FargateCPU    resource.Money `name:"fargate-vcpu" label:"Fargate vCPU-hour" default:"0.04048" group:"Rates" help:"In USD; the default is for x86 in us-east-1."`
-	FargateMemory resource.Money `name:"fargate-gb" label:"Fargate GB-hour" default:"0.004445" group:"Rates" help:"The same."`
+	FargateCPU    resource.Money `name:"fargate-vcpu" label:"Fargate vCPU-hour" placeholder:"0.04048" group:"Rates" help:"In USD. Only the rates for x86 in us-east-1 are built in."`
+	FargateMemory resource.Money `name:"fargate-gb" label:"Fargate GB-hour" placeholder:"0.004445" group:"Rates" help:"The same."`
 	ManagedFee    resource.Share `name:"managed-fee" label:"Managed Instances fee" placeholder:"12%" group:"Rates" help:"As a share of the EC2 price."`
 
 	node.Options `embed:"" group:"Node set-up"`
@@ -71,6 +71,8 @@ type question struct {
 	// span is the seconds from the first arrival to the last end, if nothing waited.
 	span  int64
 	notes []report.Finding
+	// slots has a token for each replay that is running.
+	slots chan struct{}
 }
 
 // Run replays the tasks under every policy.

@@ -2,6 +2,11 @@
 // and seconds, but no prices or names. docs/units.md gives the rules and their sources.
 package replay
 
+import (
+	"iter"
+	"slices"
+)
+
 // Load is an amount of each resource that is placed by.
 type Load [Dims]int64
 
@@ -80,7 +85,48 @@ type Cluster struct {
 	Settings
 	Types  []Load  // what each offers to tasks
 	Shapes []Shape // the bulkiest first
-	Tasks  []Task  // by At, from 0
+	Tasks  []Task  // by At, from 0, once Order has been called
+	// due has each task's end if it starts when it is asked for, as most do. Every replay shares that order.
+	due []event
+}
+
+// Order must follow the last change to Tasks.
+func (c *Cluster) Order() {
+	asked := make([]event, len(c.Tasks))
+	for id, t := range c.Tasks {
+		asked[id] = newEvent(t.At, 0, id)
+	}
+	slices.Sort(asked)
+	unordered := slices.Clone(c.Tasks)
+	c.due = make([]event, len(asked))
+	for id, e := range asked {
+		t := unordered[e.id()]
+		c.Tasks[id], c.due[id] = t, newEvent(t.At+t.Seconds, ends, id)
+	}
+	slices.Sort(c.due)
+}
+
+// Step is a change in what runs: one task of a shape more or less.
+type Step struct {
+	At, By int64
+	Shape  int
+}
+
+// Steps yields the starts and ends in the order of time, as if no task waited.
+func (c *Cluster) Steps() iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		next := 0
+		for _, e := range c.due {
+			for ; next < len(c.Tasks) && c.Tasks[next].At < e.at(); next++ {
+				if !yield(Step{c.Tasks[next].At, 1, c.Tasks[next].Shape}) {
+					return
+				}
+			}
+			if !yield(Step{e.at(), -1, c.Tasks[e.id()].Shape}) {
+				return
+			}
+		}
+	}
 }
 
 // Policy divides the shapes among groups.

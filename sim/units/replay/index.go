@@ -21,7 +21,7 @@ type instance struct {
 	key         int64
 	priority    uint32
 	left, right *instance
-	most        Load
+	most        room
 }
 
 func (in *instance) takes(s *Shape) bool {
@@ -33,17 +33,26 @@ func (in *instance) before(other *instance) bool {
 	return in.key < other.key || in.key == other.key && in.id < other.id
 }
 
+// room is the part of a Load that searches go by. The other dimensions seldom run out for one shape and not for all.
+type room struct{ cpu, memory, gpu int64 }
+
+func (l *Load) room() room { return room{l[CPU], l[Memory], l[GPU]} }
+
+func (r room) max(other room) room {
+	return room{max(r.cpu, other.cpu), max(r.memory, other.memory), max(r.gpu, other.gpu)}
+}
+
+func (r room) holds(l *Load) bool { return r.cpu >= l[CPU] && r.memory >= l[Memory] && r.gpu >= l[GPU] }
+
 func (in *instance) summed() *instance {
-	left, right := &in.free, &in.free
+	most := in.free.room()
 	if in.left != nil {
-		left = &in.left.most
+		most = most.max(in.left.most)
 	}
 	if in.right != nil {
-		right = &in.right.most
+		most = most.max(in.right.most)
 	}
-	for d := range in.most {
-		in.most[d] = max(in.free[d], left[d], right[d])
-	}
+	in.most = most
 	return in
 }
 
@@ -88,17 +97,14 @@ func join(before, after *instance) *instance {
 	}
 }
 
-func insert(root, in *instance) *instance {
-	switch {
-	case root == nil || in.priority > root.priority:
-		in.left, in.right = split(root, in)
-		return in.summed()
-	case in.before(root):
-		root.left = insert(root.left, in)
-	default:
-		root.right = insert(root.right, in)
+func insert(link **instance, in *instance) {
+	for at := *link; at != nil && in.priority <= at.priority; at = *link {
+		if at.most, link = at.most.max(in.free.room()), &at.right; in.before(at) {
+			link = &at.left
+		}
 	}
-	return root.summed()
+	in.left, in.right = split(*link, in)
+	*link = in.summed()
 }
 
 func remove(root, in *instance) *instance {

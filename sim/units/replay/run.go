@@ -8,31 +8,6 @@ import (
 	"slices"
 )
 
-// The kinds of event, in their order within one second. Tasks arrive before a tick.
-const (
-	ends = iota
-	boots
-	timesOut
-	ticks
-)
-
-type event struct {
-	at       int64
-	kind, id int32
-}
-
-// events is a heap. Its Push and Pop are bypassed, as they would allocate.
-type events []event
-
-func (e events) Len() int      { return len(e) }
-func (e events) Swap(i, j int) { e[i], e[j] = e[j], e[i] }
-func (e events) Less(i, j int) bool {
-	a, b := &e[i], &e[j]
-	return a.at < b.at || a.at == b.at && (a.kind < b.kind || a.kind == b.kind && a.id < b.id)
-}
-func (e *events) Push(any) {}
-func (e *events) Pop() any { *e = (*e)[:len(*e)-1]; return nil }
-
 // mostProvisioning is ECS's quota on a cluster's tasks in PROVISIONING.
 const mostProvisioning = 500
 
@@ -61,19 +36,29 @@ func (c *Cluster) Run(ctx context.Context, p Policy) (*Outcome, error) {
 		r.Fates[i] = Fate{-1, -1}
 	}
 	r.start(p)
-	for next, step := 0, 0; next < len(c.Tasks) || len(r.events) > 0; step++ {
+	for next, due, step := 0, c.due, 0; len(due) > 0 || len(r.events) > 0; step++ {
 		if step%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if next < len(c.Tasks) && (len(r.events) == 0 || r.arrivesBefore(c.Tasks[next].At, r.events[0])) {
+		var e event
+		scheduled := len(due) == 0 || len(r.events) > 0 && r.events[0] < due[0]
+		if scheduled {
+			e = r.events[0]
+		} else {
+			e = due[0]
+		}
+		if next < len(c.Tasks) && r.arrivesBefore(c.Tasks[next].At, e) {
 			r.now = c.Tasks[next].At
 			r.ask(next)
 			next++
 			continue
 		}
-		e := r.events[0]
-		heap.Pop(&r.events)
-		r.now = e.at
+		if scheduled {
+			heap.Pop(&r.events)
+		} else if due = due[1:]; !r.onTime(e.id()) {
+			continue
+		}
+		r.now = e.at()
 		r.handle(e)
 		for len(r.outside) > 0 && r.provisioning < mostProvisioning {
 			task := r.outside[0]
@@ -90,16 +75,16 @@ func (c *Cluster) Run(ctx context.Context, p Policy) (*Outcome, error) {
 }
 
 func (r *run) arrivesBefore(at int64, e event) bool {
-	return at < e.at || at == e.at && e.kind == ticks
+	return at < e.at() || at == e.at() && e.kind() == ticks
 }
 
-func (r *run) schedule(at int64, kind int32, id int) {
-	r.events = append(r.events, event{at, kind, int32(id)})
+func (r *run) schedule(at int64, kind, id int) {
+	r.events = append(r.events, newEvent(at, kind, id))
 	heap.Fix(&r.events, len(r.events)-1)
 }
 
 func (r *run) handle(e event) {
-	switch id := int(e.id); e.kind {
+	switch id := e.id(); e.kind() {
 	case ends:
 		in, s := r.all[r.Fates[id].Instance], &r.Shapes[r.Tasks[id].Shape]
 		r.change(in, s, -1)
@@ -181,8 +166,14 @@ func (r *run) offer(in *instance) {
 func (r *run) place(task int, in *instance) {
 	t := r.Tasks[task]
 	r.change(in, &r.Shapes[t.Shape], 1)
-	r.Fates[task] = Fate{r.now, in.id}
-	r.schedule(r.now+t.Seconds, ends, task)
+	if r.Fates[task] = (Fate{r.now, in.id}); !r.onTime(task) {
+		r.schedule(r.now+t.Seconds, ends, task)
+	}
+}
+
+// onTime reports whether a task started when it was asked for, and so ends when it is due.
+func (r *run) onTime(task int) bool {
+	return r.Fates[task].Instance >= 0 && r.Fates[task].At == r.Tasks[task].At
 }
 
 // change adds a task to an instance, or takes one off. The instance is then out of the index.
@@ -234,5 +225,6 @@ func (r *run) index(in *instance) {
 	case Random:
 		in.key = r.random.Int64N(math.MaxInt64)
 	}
-	in.indexed, in.group.root = true, insert(in.group.root, in)
+	in.indexed = true
+	insert(&in.group.root, in)
 }
