@@ -76,15 +76,26 @@ var errUnknownResource = errors.New("unknown resource")
 
 // ParseDim finds a resource by its key, its Kubernetes name or a common other name.
 func ParseDim(name string) (Dim, error) {
-	keys := make([]string, NumDims)
-	for d, info := range dims {
-		if name == info.key || name == info.kubernetes && name != "" || slices.Contains(info.aliases, name) {
+	for d := range dims {
+		if info := &dims[d]; name == info.key || name == info.kubernetes && name != "" || slices.Contains(info.aliases, name) {
 			return Dim(d), nil
 		}
-		keys[d] = info.key
 	}
-	return 0, fmt.Errorf("%w %q%s", errUnknownResource, name, suggest.HintOrAll(name, keys))
+	return 0, unknownDimError(name)
 }
+
+// unknownDimError is worded only if it is shown, as a table's reader tries every heading as a resource.
+type unknownDimError string
+
+func (name unknownDimError) Error() string {
+	keys := make([]string, NumDims)
+	for d := range dims {
+		keys[d] = dims[d].key
+	}
+	return fmt.Sprintf("%v %q%s", errUnknownResource, string(name), suggest.HintOrAll(string(name), keys))
+}
+
+func (unknownDimError) Unwrap() error { return errUnknownResource }
 
 // Key is the resource's name in flags.
 func (d Dim) Key() string { return dims[d].key }

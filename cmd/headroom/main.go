@@ -8,11 +8,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	_ "github.com/headroom/headroom/internal/heapfloor" // fewer collections
 	"github.com/headroom/headroom/sim"
 	"github.com/headroom/headroom/sim/params"
 )
@@ -41,6 +43,11 @@ type cli struct {
 
 	Completion completionCmd    `cmd:"" help:"Print the script that completes commands in a shell."`
 	Version    kong.VersionFlag `help:"Print the version."`
+}
+
+func isFixedCommand(name string) bool {
+	_, found := reflect.TypeFor[cli]().FieldByNameFunc(func(field string) bool { return strings.ToLower(field) == name && field != "Version" })
+	return found
 }
 
 const description = `An offline capacity workbench for EC2.

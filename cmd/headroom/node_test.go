@@ -132,3 +132,16 @@ func TestNothingFitsNamesTheNearestMiss(t *testing.T) {
 func TestAnOptionWithoutEffectIsNamed(t *testing.T) {
 	wantIn(t, ask[nodeResult](t, "node m5.large --platform karpenter --prefix-delegation").finding("option-unused").Message, "--prefix-delegation")
 }
+
+func TestReservationsLargerThanTheNodeLeaveNothingAllocatable(t *testing.T) {
+	type result struct {
+		Allocatable struct {
+			Memory int64 `json:"memory_bytes"`
+		}
+		Fit struct{ Verdict string }
+	}
+	a := askWith[result](t, "", "node t3.nano --kube-reserved memory=4Gi --daemons none --fit cpu=100m")
+	if a.Result.Allocatable.Memory != 0 || a.Result.Fit.Verdict != "no" || a.finding("overdrawn").Level != "warning" {
+		t.Errorf("%+v", a)
+	}
+}

@@ -33,14 +33,14 @@ type simulateCmd struct {
 	simulation *sim.Simulation
 }
 
-// simulationCommands has only the one that the arguments name, if they do, as building all takes 10 ms.
+// simulationCommands leaves out those that the arguments rule out, as building all takes 10 ms.
 func simulationCommands(args []string) []kong.Option {
 	var options []kong.Option
-	wanted := sim.Simulations
-	if len(args) > 0 && sim.Find(args[0]) != nil && !completing() {
-		wanted = []*sim.Simulation{sim.Find(args[0])}
-	}
-	for _, s := range wanted {
+	named := len(args) > 0 && !completing() && (sim.Find(args[0]) != nil || isFixedCommand(args[0]))
+	for _, s := range sim.Simulations {
+		if named && s.Name != args[0] {
+			continue
+		}
 		cmd := &simulateCmd{Params: s.Scenario().Params, Outlook: &struct{}{}, simulation: s}
 		if s.IsQuestion() {
 			cmd.Outlook = &s.Scenario().Outlook

@@ -79,6 +79,9 @@ func (f *Filter) named(region *catalog.Region) ([]catalog.Offer, error) {
 		if err != nil {
 			return nil, &params.Error{Name: "types", Err: err}
 		}
+		if len(patterns) == 1 {
+			return matches, nil
+		}
 		offers = append(offers, matches...)
 	}
 	slices.SortStableFunc(offers, func(a, b catalog.Offer) int { return catalog.CompareTypes(a.InstanceType, b.InstanceType) })
@@ -94,13 +97,17 @@ func match(region *catalog.Region, typed string) ([]catalog.Offer, error) {
 	var offers []catalog.Offer
 	exists := false
 	if strings.ContainsAny(pattern, "*?") {
+		offers = make([]catalog.Offer, 0, len(region.Types))
 		for _, t := range region.Types {
 			matches, err := path.Match(pattern, t.Name)
 			if err != nil {
 				return nil, fmt.Errorf("%q: %w", typed, err)
 			}
-			exists = exists || matches
-			if offer := region.Offer(t); matches && !offer.Unsold {
+			if !matches {
+				continue
+			}
+			exists = true
+			if offer := region.Offer(t); !offer.Unsold {
 				offers = append(offers, offer)
 			}
 		}

@@ -22,21 +22,21 @@ func deriveECS(l *ledger) {
 	l.giveOutsideKubernetes()
 	l.giveTaskInterfaces()
 	l.bootLinux()
-	l.take(Hypervisor, only(resource.Memory, l.left[resource.Memory]%resource.MiB), "")
+	l.takeOf(Hypervisor, resource.Memory, l.left[resource.Memory]%resource.MiB, "")
 	l.total(Capacity)
-	l.take(SystemReserved, only(resource.Memory, int64(l.ECSReservedMemory)), "ECS_RESERVED_MEMORY is as set.")
+	l.takeOf(SystemReserved, resource.Memory, int64(l.ECSReservedMemory), "ECS_RESERVED_MEMORY is as set.")
 }
 
 func (l *ledger) giveTaskInterfaces() {
 	plain := l.Network.Interfaces - 1
 	if l.bySize() {
-		l.give(only(resource.Interfaces, Unlimited), "")
+		l.giveOf(resource.Interfaces, Unlimited, "")
 		return
 	}
 	trunked, known := trunkedTasks(l.InstanceType)
 	switch {
 	case l.ENITrunking && trunked > 0:
-		l.give(only(resource.Interfaces, trunked), "Tasks in awsvpc mode: %d with trunking.", trunked)
+		l.giveOf(resource.Interfaces, trunked, "Tasks in awsvpc mode: %d with trunking.", trunked)
 		return
 	case l.ENITrunking && known:
 		l.note(report.Warning, "trunking", "%s does not support interface trunking.", l.Name)
@@ -45,7 +45,7 @@ func (l *ledger) giveTaskInterfaces() {
 	case trunked > plain:
 		l.note(report.Info, "trunking", "In awsvpc mode %s holds %s, whatever their size. With --eni-trunking it holds %d.", l.Name, resource.Plural(plain, "task"), trunked)
 	}
-	l.give(only(resource.Interfaces, plain), "Tasks in awsvpc mode: one for each interface but the first.")
+	l.giveOf(resource.Interfaces, plain, "Tasks in awsvpc mode: one for each interface but the first.")
 }
 
 // trunkLadder gives a family's task limit by size. Each step holds from its number of vCPUs upwards.

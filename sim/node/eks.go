@@ -38,9 +38,9 @@ const prefixAddresses = 16
 func (l *ledger) boot(disk, fileSystemLoss int64) {
 	l.giveHardware(hardware(l.InstanceType))
 	l.giveDisk(disk)
-	l.give(only(resource.HugePages, int64(l.HugePages)), "")
+	l.giveOf(resource.HugePages, int64(l.HugePages), "")
 	l.bootLinux()
-	l.take(Hypervisor, only(resource.Disk, fileSystemLoss), "The file system is a little smaller than its volume.")
+	l.takeOf(Hypervisor, resource.Disk, fileSystemLoss, "The file system is a little smaller than its volume.")
 	l.total(Capacity)
 }
 

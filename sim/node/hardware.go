@@ -46,7 +46,7 @@ func (l *ledger) bootLinux() {
 		basis = "similar families"
 		l.note(report.Unknown, "memory-estimate", "No %s has been measured, so its memory is estimated from similar families.", l.Family())
 	}
-	l.take(Hypervisor, only(resource.Memory, (l.MemoryMiB-total)*resource.MiB),
+	l.takeOf(Hypervisor, resource.Memory, (l.MemoryMiB-total)*resource.MiB,
 		"Linux sees %dMi as expected and %dMi to be safe, going by %s.", e.Expected, e.Safe, basis)
 }
 
@@ -60,7 +60,7 @@ func (l *ledger) takeKnownLoss() bool {
 		total = l.measured.Capacity[resource.Memory]
 	}
 	if total > 0 {
-		l.take(Hypervisor, only(resource.Memory, l.left[resource.Memory]-total), "Linux sees %s on your own machine.", resource.MiBText(total))
+		l.takeOf(Hypervisor, resource.Memory, l.left[resource.Memory]-total, "Linux sees %s on your own machine.", resource.MiBText(total))
 	}
 	return total > 0
 }

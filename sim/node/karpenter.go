@@ -30,7 +30,7 @@ func deriveKarpenter(l *ledger) {
 	// Karpenter learns the capacity of a type from its first node.
 	if !l.takeKnownLoss() {
 		if l.Arch == catalog.ARM {
-			l.take(Hypervisor, only(resource.Memory, gravitonCMA), "Graviton sets 64Mi aside first.")
+			l.takeOf(Hypervisor, resource.Memory, gravitonCMA, "Graviton sets 64Mi aside first.")
 		}
 		l.guessVMOverhead()
 	}
@@ -58,7 +58,7 @@ func deriveKarpenter022(l *ledger) {
 	l.evict(memoryEviction, 0)
 	if soft, given := l.pool.EvictionSoft[resource.Memory]; given && l.pool.AMIFamily != "Bottlerocket" {
 		extra := soft.Of(l.capacity[resource.Memory]) - (before - l.left[resource.Memory])
-		l.take(Eviction, only(resource.Memory, max(0, extra)), "This version keeps the soft threshold free where it is the larger.")
+		l.takeOf(Eviction, resource.Memory, max(0, extra), "This version keeps the soft threshold free where it is the larger.")
 	}
 }
 
@@ -75,7 +75,7 @@ func (l *ledger) giveGuess(advertised resource.Vector, interfaces int64, where s
 
 func (l *ledger) guessVMOverhead() {
 	overheadMiB := l.VMOverhead.Of(l.left[resource.Memory] / resource.MiB)
-	l.take(Hypervisor, only(resource.Memory, overheadMiB*resource.MiB),
+	l.takeOf(Hypervisor, resource.Memory, overheadMiB*resource.MiB,
 		"Karpenter assumes that %s of memory is lost, on every type.", resource.PercentText(int64(l.VMOverhead)))
 }
 

@@ -54,7 +54,7 @@ func (l *ledger) givePods(pods int64, why string, args ...any) {
 	if perCore := l.pool.PodsPerCore * l.VCPUs; perCore > 0 && perCore < pods && l.pool.AMIFamily != "Bottlerocket" {
 		pods, why, args = perCore, "The pod limit follows the pool's podsPerCore.", nil
 	}
-	l.give(only(resource.Pods, pods), why, args...)
+	l.giveOf(resource.Pods, pods, why, args...)
 }
 
 func (l *ledger) giveAddressPods(interfaces int64, where string) {
@@ -65,10 +65,10 @@ func (l *ledger) giveAddressPods(interfaces int64, where string) {
 // giveDisk advertises the volume that the kubelet uses: the local disks if the pool joins them.
 func (l *ledger) giveDisk(usual int64) {
 	if l.pool.LocalDisks && l.Storage.LocalGB > 0 {
-		l.give(only(resource.Disk, l.Storage.LocalGB*1e9), "The local disks are joined as RAID 0.")
+		l.giveOf(resource.Disk, l.Storage.LocalGB*1e9, "The local disks are joined as RAID 0.")
 		return
 	}
-	l.give(only(resource.Disk, cmp.Or(int64(l.Disk), usual)), "")
+	l.giveOf(resource.Disk, cmp.Or(int64(l.Disk), usual), "")
 }
 
 // cpuLadder is 6% of the first vCPU, 1% of the second, 0.5% of the next two and 0.25% of the rest.
@@ -88,7 +88,7 @@ func (l *ledger) reserve(stage Stage, d resource.Dim, usual int64, why string, a
 	if t, given := set[d]; given {
 		usual, why, args = t.Of(l.capacity[d]), "%s is as set.", []any{d.Title()}
 	}
-	l.take(stage, only(d, usual), why, args...)
+	l.takeOf(stage, d, usual, why, args...)
 }
 
 // reserveKubelet takes EKS's kube-reserved, whose memory grows with a number of pods.
@@ -104,14 +104,19 @@ func (l *ledger) reserveCPULadder() {
 }
 
 func (l *ledger) reserveSystem(usual resource.Vector, why string) {
-	l.reserve(SystemReserved, resource.Memory, usual[resource.Memory], "%s", why)
+	l.reserve(SystemReserved, resource.Memory, usual[resource.Memory], why)
 	l.reserve(SystemReserved, resource.CPU, usual[resource.CPU], "")
 	l.reserve(SystemReserved, resource.Disk, usual[resource.Disk], "")
 }
 
+// memoryAmount is worded only if it is shown.
+type memoryAmount int64
+
+func (m memoryAmount) String() string { return resource.Memory.Amount(int64(m)) }
+
 // evict takes the hard eviction thresholds.
 func (l *ledger) evict(memory, disk int64) {
-	l.reserve(Eviction, resource.Memory, memory, "The kubelet evicts pods when less than %s of memory is free.", resource.Memory.Amount(memory))
+	l.reserve(Eviction, resource.Memory, memory, "The kubelet evicts pods when less than %s of memory is free.", memoryAmount(memory))
 	l.reserve(Eviction, resource.Disk, disk, "It keeps 10%% of the disk free.")
 }
 
@@ -119,5 +124,5 @@ func (l *ledger) evict(memory, disk int64) {
 func (l *ledger) finishKubelet() {
 	// The kubelet holds the share as a float32 (k8s.io/kubernetes, pkg/kubelet/eviction/api).
 	l.evict(memoryEviction, int64(float64(l.capacity[resource.Disk])*float64(float32(0.1))))
-	l.take(HugePages, only(resource.Memory, int64(l.HugePages)), "Only pods that ask for huge pages can use them.")
+	l.takeOf(HugePages, resource.Memory, int64(l.HugePages), "Only pods that ask for huge pages can use them.")
 }

@@ -109,6 +109,21 @@ func (l *ledger) take(stage Stage, amount resource.Vector, why string, args ...a
 	l.record(stage, amount, why, args)
 }
 
+// giveOf is give for one resource.
+func (l *ledger) giveOf(d resource.Dim, n int64, why string, args ...any) {
+	l.nominal[d] += n
+	if l.left[d] += n; l.explain {
+		l.record(Nominal, only(d, n), why, args)
+	}
+}
+
+// takeOf is take for one resource.
+func (l *ledger) takeOf(stage Stage, d resource.Dim, n int64, why string, args ...any) {
+	if l.left[d] -= n; l.explain {
+		l.record(stage, only(d, n), why, args)
+	}
+}
+
 // total notes what is left at this point.
 func (l *ledger) total(stage Stage) {
 	switch stage {

@@ -92,7 +92,7 @@ func (m *Model) Checks() []Check {
 			own := &workload.Set{Nodes: []workload.Node{*least}}
 			blind := newModel(m.given, m.region, &workload.Set{}, m.pool)
 			estimate := func(p *platform, e Estimate) int64 {
-				return blind.derive(p, offer, e, false).allocatable[resource.Memory]
+				return blind.derive(new(ledger), p, offer, e, false).allocatable[resource.Memory]
 			}
 			p := findPlatform(defaultPlatform(own, &workload.Pool{}))
 			c.Safe, c.Expected = estimate(p, Safe), estimate(p, Expected)

@@ -30,18 +30,18 @@ const Unlimited = resource.MaxCount
 
 // Node applies the model to one type.
 func (m *Model) Node(offer catalog.Offer) *Node {
-	l := m.derive(m.platform, offer, m.options.Estimate, false)
+	l := m.derive(new(ledger), m.platform, offer, m.options.Estimate, false)
 	n := &Node{
 		Offer: l.Offer, Nominal: l.nominal, Capacity: l.capacity, Allocatable: l.allocatable,
 		Available: l.left, Sure: l.left, Hoped: l.left, gpus: l.gpus, platform: m.platform,
 	}
 	switch {
 	case m.platform.guess:
-		n.Sure = n.Sure.Min(m.derive(m.realPlatform(), offer, Safe, false).left)
+		n.Sure = n.Sure.Min(m.derive(l, m.realPlatform(), offer, Safe, false).left)
 	case m.options.Estimate == Safe:
-		n.Hoped = m.derive(m.platform, offer, Expected, false).left
+		n.Hoped = m.derive(l, m.platform, offer, Expected, false).left
 	default:
-		n.Sure = m.derive(m.platform, offer, Safe, false).left
+		n.Sure = m.derive(l, m.platform, offer, Safe, false).left
 	}
 	return n
 }
@@ -57,16 +57,17 @@ func (m *Model) Nodes(offers []catalog.Offer) []*Node {
 
 // Explain returns every step from the API's figures to what is available, and what is uncertain in them.
 func (m *Model) Explain(offer catalog.Offer) ([]Step, []report.Finding) {
-	l := m.derive(m.platform, offer, m.options.Estimate, true)
+	l := m.derive(new(ledger), m.platform, offer, m.options.Estimate, true)
 	return l.steps, l.findings
 }
 
-func (m *Model) derive(p *platform, offer catalog.Offer, estimate Estimate, explain bool) *ledger {
+// derive fills a ledger anew.
+func (m *Model) derive(l *ledger, p *platform, offer catalog.Offer, estimate Estimate, explain bool) *ledger {
 	machine, listed := m.listed[offer.Name]
 	if p == hyperPod && !listed {
 		offer = offer.OnHyperPod()
 	}
-	l := &ledger{Offer: offer, Options: &m.options, pool: m.pool, estimate: estimate, explain: explain}
+	*l = ledger{Offer: offer, Options: &m.options, pool: m.pool, estimate: estimate, explain: explain}
 	l.measured = m.measurement(p, offer)
 	switch {
 	case listed:
@@ -77,6 +78,11 @@ func (m *Model) derive(p *platform, offer catalog.Offer, estimate Estimate, expl
 		p.derive(l)
 	}
 	l.total(Allocatable)
+	// Karpenter's own tables go below zero, and a real node's figures do not.
+	if short := l.left.Lacks(resource.Vector{}); !short.IsZero() && !p.guess {
+		l.allocatable = l.left.Add(short)
+		l.note(report.Warning, "overdrawn", "The reservations exceed the capacity by %s, so none of that is allocatable.", short.Phrase())
+	}
 	for i := range m.daemons {
 		if d := &m.daemons[i]; m.runsOn(d, offer) {
 			l.take(Daemons, p.schedules(d.Request), "%s", d)

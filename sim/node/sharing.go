@@ -118,10 +118,10 @@ func (l *ledger) giveHardware(advertised resource.Vector) {
 		l.give(slicesOf.Amounts.Times(gpus), "Each of %d GPUs gives %s.", gpus, slicesOf.Phrase())
 	case l.FractionalGPU() && l.FractionalGPUs:
 		l.gpus.shares = max(1, l.TimeSlices)
-		l.give(only(resource.SharedGPU, l.gpus.shares), "The GPU is a part of one L4.")
+		l.giveOf(resource.SharedGPU, l.gpus.shares, "The GPU is a part of one L4.")
 	case gpus > 0 && l.TimeSlices > 0:
 		advertised[resource.GPU], l.gpus.shares = 0, l.TimeSlices
-		l.give(only(resource.SharedGPU, gpus*l.TimeSlices), "Each of %d GPUs is offered %d times.", gpus, l.TimeSlices)
+		l.giveOf(resource.SharedGPU, gpus*l.TimeSlices, "Each of %d GPUs is offered %d times.", gpus, l.TimeSlices)
 		l.note(report.Warning, "time-slices", "Time-slicing divides neither memory nor speed: the pods on one GPU share both, unprotected.")
 	}
 	if l.MIG != "" && gpus > 0 && slicesOf.IsZero() {

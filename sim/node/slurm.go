@@ -21,9 +21,9 @@ func deriveSlurm(l *ledger) {
 	if l.SchedulableMemory > 0 {
 		realMiB, why = min(l.MemoryMiB, int64(l.SchedulableMemory)/resource.MiB), "RealMemory is as set."
 	}
-	l.take(Hypervisor, only(resource.Memory, (l.MemoryMiB-realMiB)*resource.MiB), "%s", why)
+	l.takeOf(Hypervisor, resource.Memory, (l.MemoryMiB-realMiB)*resource.MiB, "%s", why)
 	if l.NoMultithreading {
-		l.take(Hypervisor, only(resource.CPU, (l.VCPUs-l.Cores)*resource.Core), "With multithreading off, a core is one CPU.")
+		l.takeOf(Hypervisor, resource.CPU, (l.VCPUs-l.Cores)*resource.Core, "With multithreading off, a core is one CPU.")
 	}
 	l.total(Capacity)
 

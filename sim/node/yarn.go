@@ -17,7 +17,7 @@ func deriveYARN(l *ledger) {
 	l.giveOutsideKubernetes()
 	advertised := l.left[resource.Memory]
 	given := min(advertised, cmp.Or(int64(l.SchedulableMemory), advertised/4*3))
-	l.take(Hypervisor, only(resource.Memory, advertised-given), "YARN is given %s of the node.", resource.MiBText(given))
+	l.takeOf(Hypervisor, resource.Memory, advertised-given, "YARN is given %s of the node.", resource.MiBText(given))
 	l.total(Capacity)
 	if l.SchedulableMemory == 0 {
 		l.note(report.Unknown, "platform-estimate", "YARN is taken to have three quarters of the memory, as on EMR's m5.xlarge; give the real figure with --schedulable-memory.")

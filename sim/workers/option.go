@@ -132,7 +132,10 @@ func (q *question) limits(n *node.Node) []limit {
 	}
 	if _, bySize := q.Machine.Offer(); !bySize {
 		for _, b := range q.account.Room(n.Offer, q.filter.Market()).Quotas {
-			each := map[bool]int64{true: 1, false: n.VCPUs}[n.HyperPod]
+			each := n.VCPUs
+			if n.HyperPod {
+				each = 1
+			}
 			if left := cmp.Or(b.Left, b.Limit); left != nil {
 				add("the quota "+b.Name, "quota", *left, each, func(n int64) string { return fmt.Sprint(resource.Count(n), " free ", b.Unit) })
 			}
@@ -171,9 +174,10 @@ func (q *question) compare(a, b *Option) int {
 			return 0
 		}
 	}
+	if order := cmp.Or(doubt(a)-doubt(b), cmp.Compare(b.Start, a.Start), resource.CompareMoney(a.costPerCore(), b.costPerCore())); order != 0 {
+		return order
+	}
 	return cmp.Or(
-		doubt(a)-doubt(b), cmp.Compare(b.Start, a.Start),
-		resource.CompareMoney(a.costPerCore(), b.costPerCore()),
 		cmp.Compare(b.Shares.Requested, a.Shares.Requested),
 		cmp.Compare(a.size.cores, b.size.cores), cmp.Compare(b.Nodes, a.Nodes), cmp.Compare(b.node.Generation(), a.node.Generation()),
 	)
