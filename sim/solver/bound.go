@@ -20,7 +20,8 @@ import (
 // in the safe direction.
 const floatSlack = 1e-9
 
-func (r *relaxation) lagrangian(p *prices, most []float64) float64 {
+// lagrangian returns the bound, and its θ.
+func (r *relaxation) lagrangian(p *prices, most []float64) (value, theta float64) {
 	type term struct{ nodes, worth, cost float64 }
 	items := copies(r.job.items)
 	value, slope := p.sides-mul(math.Abs(p.sides), floatSlack), mul(p.demand, 1-floatSlack)
@@ -34,7 +35,6 @@ func (r *relaxation) lagrangian(p *prices, most []float64) float64 {
 		}
 	}
 	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.cost/a.worth, b.cost/b.worth) })
-	theta := 0.0
 	for _, t := range terms {
 		if slope <= 0 {
 			break
@@ -44,9 +44,23 @@ func (r *relaxation) lagrangian(p *prices, most []float64) float64 {
 	}
 	if slope > 0 {
 		// The bound grows for ever, so no plan exists. Any θ will show that well enough.
-		value += mul(slope, max(1, theta))
+		return value + mul(slope, max(1, theta)), theta + max(1, theta)
 	}
-	return value
+	return value, theta
+}
+
+// retire takes from the search each bin of which one node wastes more than the gap that is left
+// (reduced-cost fixing). Later bounds then hold only for plans that are cheaper than the best.
+func (s *search) retire(r *relaxation) {
+	if !s.best.done() {
+		return
+	}
+	for b, waste := range r.wastes {
+		inUse := func(each batch) bool { return each.bin == b }
+		if s.priceOf(r.proved+waste) > s.best.price && !slices.ContainsFunc(s.best.batches, inUse) {
+			s.bins[b].retired = true
+		}
+	}
 }
 
 // priceOf turns a bound in the LP's costs into the least price that a plan can have.

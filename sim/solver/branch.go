@@ -61,7 +61,7 @@ func (m *model) tallies() (broad, single []tally) {
 
 type branch struct {
 	sides    []side
-	patterns []pattern
+	patterns start
 	bound    float64
 	serial   int
 }
@@ -85,7 +85,7 @@ const mostTreeRows, sandyTreeRows = 80, 16
 func newTree(r *repacker, root *relaxation, steps int) *tree {
 	t := &tree{repacker: r, steps: steps, job: root.job, tracked: sandyTreeRows, settled: math.Inf(1), open: branches{{}}}
 	if len(root.job.items) <= mostTreeRows {
-		t.tracked, t.open[0] = mostTreeRows, &branch{patterns: root.patterns(), bound: root.bound}
+		t.tracked, t.open[0] = mostTreeRows, &branch{patterns: root.start(1), bound: root.bound}
 	}
 	t.broad, t.single = r.tallies()
 	return t
@@ -144,7 +144,7 @@ func (t *tree) search(best *fleet, w *meter) *fleet {
 		switch {
 		case t.priceOf(r.bound) >= ceiling:
 		case w.spent():
-			b.patterns = r.patterns()
+			b.patterns = r.start(1)
 			heap.Push(&t.open, b)
 		default:
 			if found := t.split(b, r, best, w); found != nil && found.better(best) {
@@ -181,12 +181,7 @@ func (t *tree) split(b *branch, r *relaxation, best *fleet, w *meter) *fleet {
 		}
 		return found
 	}
-	var patterns []pattern
-	for _, c := range r.lp.columns {
-		if c.pattern != nil && (c.basic || c.reduced < mul(c.cost, 0.015)) {
-			patterns = append(patterns, *c.pattern)
-		}
-	}
+	patterns := r.start(0.015)
 	atMost := side{make([]float64, len(nodes)), -math.Floor(value)}
 	addScaled(atMost.weights, -1, on.weights)
 	for i, s := range []side{atMost, {on.weights, math.Ceil(value)}} {

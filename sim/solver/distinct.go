@@ -118,7 +118,7 @@ func (c *chooser) rate(bins []int, w *meter) *subset {
 		c.sacks[0].model = sub
 		r := sub.relax(sub.whole(), ratingRows, nil)
 		own := &meter{ctx: w.ctx, limit: millisecond}
-		r.seed(nil, own)
+		r.seed(start{}, own)
 		r.generate(goal{tolerance: 0.005}, &c.sacks, own)
 		w.spend(int(own.used) + 20*len(c.shapes))
 		c.rated[key] = &subset{bins, r.lp.objective() + homeless, sub.priceOf(r.bound)}

@@ -37,7 +37,7 @@ func (d diver) dive(r *relaxation, w *meter) *fleet {
 		if last {
 			return best
 		}
-		patterns := r.patterns()
+		patterns := r.start(1)
 		r = d.relax(f.left, d.rows, nil)
 		r.seed(patterns, w)
 		share := w.part(0.3)

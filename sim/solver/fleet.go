@@ -56,6 +56,10 @@ func (f *fleet) nodes() (n int64) {
 }
 
 func find(items []entry, shape int) (int, bool) {
+	// A list that has lost no shape up to this one has it at its own number.
+	if shape < len(items) && items[shape].shape == shape {
+		return shape, true
+	}
 	return slices.BinarySearchFunc(items, shape, func(e entry, s int) int { return e.shape - s })
 }
 
@@ -155,7 +159,7 @@ func (m *model) cheapest(items []entry, room []int64, w *meter) int {
 	w.spend(40 + 3*len(m.bins) + 4*len(items))
 	for b := range m.bins {
 		b0 := &m.bins[b]
-		if copiesIn(b0.capacity, load, 1) > 0 && b0.nodesIn(room) > 0 &&
+		if holds(b0.capacity, load) && b0.nodesIn(room) > 0 &&
 			!slices.ContainsFunc(items, func(e entry) bool { return m.fits(e.shape, b0, b0.capacity, 1) == 0 }) {
 			return b
 		}

@@ -34,6 +34,7 @@ func (s *search) improve(root *relaxation, g *guide, w *meter) {
 	}
 	for ; !s.closed() && !w.spent() && len(s.best.batches) > 0; im.round++ {
 		before := s.best.price
+		s.retire(root)
 		im.runRound(w)
 		if im.stalled++; s.best.price < before {
 			im.stalled = 0

@@ -5,7 +5,6 @@ package solver
 // multipliers on the dimensions (multipliers.go) and, where those are too loose, from a table (table.go).
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -32,6 +31,9 @@ type knapsack struct {
 	tableau     []float64
 	tables      [3]table
 	tabled      int // how many of them are filled
+	// keys and unordered are for sorting, as numbers sort several times faster than goods.
+	keys      []int64
+	unordered []good
 
 	best      []entry
 	bestValue float64
@@ -58,11 +60,11 @@ func (k *knapsack) load(b *bin, free []int64, items []entry, values []float64, w
 }
 
 // dropDominated removes each good for which a smaller and more valuable one can always stand in.
+// The goods must have been loaded with the most valuable first.
 func (k *knapsack) dropDominated(w *meter) {
-	slices.SortFunc(k.goods, func(a, b good) int { return cmp.Or(cmp.Compare(b.value, a.value), b.shape-a.shape) })
-	var plentiful [][]int64
+	plentiful := make([][]int64, 0, 32)
 	k.goods = slices.DeleteFunc(k.goods, func(g good) bool {
-		if slices.ContainsFunc(plentiful, func(size []int64) bool { return copiesIn(g.size, size, 1) > 0 }) {
+		if slices.ContainsFunc(plentiful, func(size []int64) bool { return holds(g.size, size) }) {
 			return true
 		}
 		if copiesIn(k.free, g.size, g.most+1) == g.most {
@@ -87,12 +89,18 @@ func (k *knapsack) weigh(multipliers []float64, w *meter) float64 {
 	return bound
 }
 
-// order puts the best ratios first and, among nearly equal ones, the largest goods.
+// order puts the best ratios first. Nearly equal ones stay as they were loaded, the largest first.
 func (k *knapsack) order(w *meter) {
-	const nearly = 1e6
-	slices.SortFunc(k.goods, func(a, b good) int {
-		return cmp.Or(cmp.Compare(int64(min(b.ratio, nearly)*nearly), int64(min(a.ratio, nearly)*nearly)), a.shape-b.shape)
-	})
+	const nearly, placeBits = 1e6, 20
+	k.keys = k.keys[:0]
+	for i := range k.goods {
+		k.keys = append(k.keys, -int64(min(k.goods[i].ratio, nearly)*nearly)<<placeBits|int64(i))
+	}
+	slices.Sort(k.keys)
+	k.goods, k.unordered = k.unordered[:0], k.goods
+	for _, key := range k.keys {
+		k.goods = append(k.goods, k.unordered[key&(1<<placeBits-1)])
+	}
 	gain, ratio := 0.0, 0.0
 	for i := len(k.goods) - 1; i >= 0; i-- {
 		g := &k.goods[i]

@@ -34,7 +34,7 @@ func TestKnapsackBoundsAndSearchAgainstEnumeration(t *testing.T) {
 		want := enumerate(0, [3]int64(b.capacity))
 
 		k := &knapsack{model: m}
-		if k.load(&b, b.capacity, items, values, w); len(k.goods) == 0 {
+		if k.load(&b, b.capacity, byValue(items, values), values, w); len(k.goods) == 0 {
 			continue
 		}
 		linear := k.weigh(k.relaxed(w), w)

@@ -28,6 +28,8 @@ type bin struct {
 	price    int64
 	cost     float64 // the price over model.unit
 	uses     []int64 // of each of the model's limits
+	// retired is set, in one search's own copy, once no cheaper plan than its best can have the bin.
+	retired bool
 }
 
 // model is the shrunken problem, which never changes.
@@ -38,6 +40,9 @@ type model struct {
 	room   []int64 // of each limit; paid nodes have one each
 	unit   float64 // the highest price, which scales the LP's costs
 	step   int64   // divides every price, and so every plan's cost
+
+	outlines []outline // by shape
+	shifts   [outlineDims]uint8
 }
 
 // entry is some copies of a shape. Lists of entries are in the order of the shapes.
@@ -69,6 +74,15 @@ func (m *model) fits(s int, b *bin, free []int64, most int64) int64 {
 	return copiesIn(free, sh.size, min(most, sh.perNode))
 }
 
+func holds(free, size []int64) bool {
+	free = free[:len(size)]
+	var short int64
+	for d, need := range size {
+		short |= free[d] - need
+	}
+	return short >= 0
+}
+
 func copiesIn(free, size []int64, most int64) int64 {
 	for d, need := range size {
 		if need > free[d] {
@@ -83,6 +97,9 @@ func copiesIn(free, size []int64, most int64) int64 {
 
 // nodesIn returns how many nodes of a bin the limits have room for.
 func (b *bin) nodesIn(room []int64) int64 {
+	if b.retired {
+		return 0
+	}
 	most := int64(math.MaxInt64)
 	for l, use := range b.uses {
 		if use > 0 {
@@ -111,6 +128,7 @@ func newModel(p *Problem, counts []int64) *model {
 	}
 	m.step = max(m.step, 1)
 	m.orderShapes()
+	m.outlineShapes()
 	return m
 }
 
@@ -146,7 +164,7 @@ func (m *model) addShapes(p *Problem, counts []int64) {
 	var key []byte
 	for i, item := range p.Items {
 		fits := func(b bin) bool {
-			return (item.Allowed == nil || item.Allowed[b.typ]) && copiesIn(b.capacity, item.Size, 1) > 0
+			return (item.Allowed == nil || item.Allowed[b.typ]) && holds(b.capacity, item.Size)
 		}
 		if counts[i] == 0 || !slices.ContainsFunc(m.bins, fits) {
 			continue
@@ -195,7 +213,7 @@ func (m *model) dropDominated() {
 	var kept []bin
 	for _, b := range m.bins {
 		dominates := func(other bin) bool {
-			return copiesIn(other.capacity, b.capacity, 1) > 0 && copiesIn(b.uses, other.uses, 1) > 0 &&
+			return holds(other.capacity, b.capacity) && holds(b.uses, other.uses) &&
 				!slices.ContainsFunc(rules, func(allowed []bool) bool { return allowed[b.typ] && !allowed[other.typ] })
 		}
 		if !slices.ContainsFunc(kept, dominates) && m.holdsAny(&b) {

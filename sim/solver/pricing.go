@@ -13,6 +13,8 @@ import (
 type prices struct {
 	// values are by shape: its dual, less what the room that it takes is worth to sand.
 	values []float64
+	// valued are the tracked shapes that have a value, the highest first.
+	valued []entry
 	// sand is what a unit of each dimension is worth to sand.
 	sand []float64
 	// costs are by bin, with the duals of the sides.
@@ -41,6 +43,7 @@ func (r *relaxation) prices(duals []float64) prices {
 		}
 		p.demand += mul(dual, r.rhs[i])
 	}
+	p.valued = byValue(slices.DeleteFunc(slices.Clone(r.tracked), func(e entry) bool { return p.values[e.shape] <= 1e-12 }), p.values)
 	return p
 }
 
@@ -48,8 +51,7 @@ func (r *relaxation) prices(duals []float64) prices {
 // better patterns that gave.
 func (r *relaxation) swap(w *meter) (found int) {
 	p := r.prices(r.lp.duals)
-	valued := slices.DeleteFunc(slices.Clone(r.tracked), func(e entry) bool { return p.values[e.shape] <= 1e-12 })
-	x := exchange{offered: byValue(valued, p.values), values: p.values, held: make([]int64, len(r.shapes))}
+	x := exchange{offered: p.valued, values: p.values, held: make([]int64, len(r.shapes))}
 	for _, c := range slices.Clone(r.lp.basis) {
 		if c.pattern == nil || len(c.pattern.items) == 0 {
 			continue
@@ -92,11 +94,18 @@ func (r *relaxation) price(duals []float64, d depth, parallel bool, sacks *[lane
 	} else {
 		search(&sacks[0], 0, 1, w)
 	}
-	if bound := r.lagrangian(&p, most); bound > r.bound {
+	bound, theta := r.lagrangian(&p, most)
+	if bound > r.bound {
 		r.bound, r.centre = bound, duals
 	}
+	if bound > r.proved {
+		r.proved, r.wastes = bound, most
+		for b := range most {
+			r.wastes[b] = max(0, p.costs[b]-mul(theta, most[b]))
+		}
+	}
 	for b := range best {
-		if p.costs[b] < 0 {
+		if p.costs[b] < 0 && !r.bins[b].retired {
 			best[b] = append(best[b], nil)
 		}
 		for _, items := range best[b] {
@@ -117,7 +126,7 @@ func (r *relaxation) priceBin(k *knapsack, b int, p *prices, d depth, w *meter) 
 	}
 	empty := dot(p.sand, b0.capacity)
 	beat, slack := p.costs[b]-empty, mul(b0.cost, d.slack)
-	most = k.load(b0, b0.capacity, r.tracked, p.values, w)
+	most = k.load(b0, b0.capacity, p.valued, p.values, w)
 	if most > beat && r.multipliers[b] != nil {
 		most = min(most, k.weigh(r.multipliers[b], w))
 	}

@@ -4,8 +4,8 @@
 //
 //	search.go    runs the stages, and improve.go the last two in rounds
 //	model.go     merges like items, and drops dominated types
-//	relax.go     the pattern LP, by column generation (with simplex.go, pricing.go, swap.go and knapsack.go)
-//	bound.go     turns any duals into a valid bound
+//	relax.go     the pattern LP, by column generation (with simplex.go, pricing.go, swap.go, outline.go and knapsack.go)
+//	bound.go     turns any duals into a valid bound, and retires the types that it rules out
 //	dive.go      rounds the LP to whole nodes (with pour.go and greedy.go)
 //	repack.go    improves the plan a few nodes at a time (with squeeze.go)
 //	branch.go    raises the bound of small fleets by branching on node counts

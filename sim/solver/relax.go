@@ -24,7 +24,6 @@ type relaxation struct {
 	*model
 	job     job
 	tracked []entry
-	rowOf   map[int]int32
 	// sandScale makes each dimension's row about as large as the others; it is nil without sand.
 	sandScale []float64
 	sides     []side
@@ -35,6 +34,9 @@ type relaxation struct {
 	// bound is the best that any duals have given, in the LP's costs, and centre is those duals.
 	bound  float64
 	centre []float64
+	// Any plan costs at least proved, and for each node its bin's waste.
+	proved float64
+	wastes []float64
 	// multipliers are those that each bin's knapsack last had.
 	multipliers [][]float64
 }
@@ -43,9 +45,9 @@ type relaxation struct {
 const penalty = 64
 
 func (m *model) relax(j job, rows int, extra []side) *relaxation {
-	r := &relaxation{model: m, job: j, tracked: j.items[:min(rows, len(j.items))], rowOf: map[int]int32{}, known: map[uint64]bool{}}
-	for i, e := range r.tracked {
-		r.rowOf[e.shape], r.rhs = int32(i), append(r.rhs, float64(e.n))
+	r := &relaxation{model: m, job: j, tracked: j.items[:min(rows, len(j.items))], known: make(map[uint64]bool, 4*min(rows, len(j.items)))}
+	for _, e := range r.tracked {
+		r.rhs = append(r.rhs, float64(e.n))
 	}
 	if sand := j.items[len(r.tracked):]; len(sand) > 0 {
 		for d := range m.dims {
@@ -77,27 +79,43 @@ func (m *model) relax(j job, rows int, extra []side) *relaxation {
 
 func (r *relaxation) firstSide() int { return len(r.tracked) + len(r.sandScale) }
 
-// seed gives the LP the patterns that it is offered, cut to the job, and enough to be feasible.
-func (r *relaxation) seed(patterns []pattern, w *meter) {
-	for _, p := range patterns {
-		if p.items = cut(p.items, r.tracked); len(p.items) > 0 {
-			r.add(p, w)
+// start is patterns from a like LP: those that it used, and the others.
+type start struct{ used, others []pattern }
+
+// seed gives the LP some patterns, cut to the job, and enough to be feasible. It first solves with the
+// used ones alone, which comes near the optimum at a small part of the cost of pricing them all.
+func (r *relaxation) seed(from start, w *meter) {
+	addAll := func(patterns []pattern) {
+		for _, p := range patterns {
+			if p.items = cut(p.items, r.tracked); len(p.items) > 0 {
+				r.add(p, w)
+			}
+		}
+	}
+	if addAll(from.used); len(from.used) > 0 {
+		r.lp.solve(w)
+	}
+	addAll(from.others)
+	var onSale []int
+	for b := range r.bins {
+		if r.bins[b].nodesIn(r.job.room) > 0 {
+			onSale = append(onSale, b)
 		}
 	}
 	for _, e := range r.tracked {
 		best, least := pattern{}, math.Inf(1)
-		for b := range r.bins {
+		for _, b := range onSale {
 			b0 := &r.bins[b]
-			if n := r.fits(e.shape, b0, b0.capacity, e.n); n > 0 && b0.cost/float64(n) < least && b0.nodesIn(r.job.room) > 0 {
+			if n := r.fits(e.shape, b0, b0.capacity, e.n); n > 0 && b0.cost/float64(n) < least {
 				best, least = pattern{b, []entry{{e.shape, n}}}, b0.cost/float64(n)
 			}
 		}
-		if w.spend(12 * len(r.bins)); best.items != nil {
+		if w.spend(12 * len(onSale)); best.items != nil {
 			r.add(best, w)
 		}
 	}
 	if r.sandScale != nil {
-		for b := range r.bins {
+		for _, b := range onSale {
 			r.add(pattern{bin: b}, w)
 		}
 	}
@@ -114,22 +132,26 @@ func (p pattern) hash() uint64 {
 
 func (r *relaxation) column(p pattern) *column {
 	size := len(p.items) + len(r.sandScale) + len(r.sides)
-	c := &column{cost: r.bins[p.bin].cost, pattern: &p, rows: make([]int32, 0, size), values: make([]float64, 0, size)}
-	put := func(row int32, value float64) {
+	c := &column{cost: r.bins[p.bin].cost, pattern: &p, cells: make([]cell, 0, size)}
+	put := func(row int, value float64) {
 		if value != 0 {
-			c.rows, c.values = append(c.rows, row), append(c.values, value)
+			c.cells = append(c.cells, cell{row, value})
 		}
 	}
+	row := 0
 	for _, e := range p.items {
-		put(r.rowOf[e.shape], float64(e.n))
+		for r.tracked[row].shape != e.shape {
+			row++
+		}
+		put(row, float64(e.n))
 	}
 	if r.sandScale != nil {
 		for d, free := range r.free(p) {
-			put(int32(len(r.tracked)+d), mul(float64(free), r.sandScale[d]))
+			put(len(r.tracked)+d, mul(float64(free), r.sandScale[d]))
 		}
 	}
 	for i, s := range r.sides {
-		put(int32(r.firstSide()+i), s.weights[p.bin])
+		put(r.firstSide()+i, s.weights[p.bin])
 	}
 	return c
 }
@@ -167,15 +189,18 @@ func (r *relaxation) prune(w *meter) {
 	w.spend(100 * len(scores))
 }
 
-// patterns returns all that the LP has.
-func (r *relaxation) patterns() []pattern {
-	var all []pattern
+// start returns the LP's patterns, but for those whose reduced cost is above a share of their cost.
+func (r *relaxation) start(share float64) (s start) {
 	for _, c := range r.lp.columns {
-		if c.pattern != nil && len(c.pattern.items) > 0 {
-			all = append(all, *c.pattern)
+		switch {
+		case c.pattern == nil || len(c.pattern.items) == 0:
+		case c.basic:
+			s.used = append(s.used, *c.pattern)
+		case c.reduced <= mul(c.cost, share):
+			s.others = append(s.others, *c.pattern)
 		}
 	}
-	return all
+	return s
 }
 
 // goal says how far to take column generation.

@@ -135,7 +135,7 @@ func (r *repacker) redive(j job, ceiling int64, w *meter) *fleet {
 		rows = r.random.IntN(2) * rows / 2
 	}
 	relaxed := r.relax(j, rows, nil)
-	relaxed.seed(nil, w)
+	relaxed.seed(start{}, w)
 	share := w.part(0.5)
 	relaxed.generate(goal{tolerance: d.tolerance}, d.sacks, share)
 	w.settle(share)

@@ -48,6 +48,8 @@ func (m *model) solve(settings settings, w *meter) (*fleet, int64) {
 	if len(whole.items) == 0 {
 		return newFleet(whole), 0
 	}
+	m = new(*m)
+	m.bins = slices.Clone(m.bins)
 	s := &search{model: m, settings: settings}
 	for i := range s.sacks {
 		for j := range s.sacks[i] {
@@ -57,7 +59,7 @@ func (m *model) solve(settings settings, w *meter) (*fleet, int64) {
 
 	// The resource LP and its poured plan are enough where items are small beside nodes.
 	r := m.relax(whole, 0, nil)
-	r.seed(nil, w)
+	r.seed(start{}, w)
 	r.lp.solve(&meter{ctx: w.ctx, limit: maxSum})
 	r.price(slices.Clone(r.lp.duals), depth{}, false, &s.sacks[0], w)
 	g := r.guide(nil, &s.sacks[0][0], w)
@@ -73,12 +75,16 @@ func (m *model) solve(settings settings, w *meter) (*fleet, int64) {
 	}
 	for resources := r; !s.closed() && w.ctx.Err() == nil && !s.mayStop(w); rows *= 2 {
 		before := s.bound
+		s.retire(r)
 		r, g = s.generate(resources, r, rows, g, w)
 		if rows >= min(len(m.shapes), mostRows) || s.bound-before < (s.best.price-before)/20 || w.used > w.limit/2 {
 			break
 		}
 	}
 	s.improve(r, g, w)
+	if s.best.done() {
+		s.bound = min(s.bound, s.best.price)
+	}
 	return s.best, s.bound
 }
 
@@ -103,7 +109,7 @@ func (s *search) generate(resources, last *relaxation, rows int, g *guide, w *me
 	for _, b := range s.best.batches {
 		patterns = append(patterns, b.pattern)
 	}
-	r.seed(patterns, w)
+	r.seed(start{others: patterns}, w)
 
 	// Where pouring came close, the bound is already good and repacking has more to give.
 	share := w.part(0.55)
@@ -113,6 +119,7 @@ func (s *search) generate(resources, last *relaxation, rows int, g *guide, w *me
 	r.generate(goal{tolerance: s.tolerance, prove: true, steps: s.steps, parallel: true, enough: float64(s.best.price) / s.unit / (1 + s.gap)}, &s.sacks[0], share)
 	w.settle(share)
 	s.bound = max(s.bound, s.priceOf(r.bound))
+	s.retire(r)
 	g = r.guide(g.rates, &s.sacks[0][0], w)
 	if !s.closed() {
 		var dived [lanes]*fleet

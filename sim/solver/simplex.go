@@ -12,12 +12,16 @@ import "math"
 
 // column is one variable. Those without a pattern are each row's surplus and penalty.
 type column struct {
-	rows    []int32
-	values  []float64
+	cells   []cell
 	cost    float64
-	pattern *pattern
-	basic   bool
 	reduced float64
+	basic   bool
+	pattern *pattern
+}
+
+type cell struct {
+	row   int
+	value float64
 }
 
 type simplex struct {
@@ -42,16 +46,16 @@ func newSimplex(rhs []float64, penalty float64) *simplex {
 	s := &simplex{x: make([]float64, m), duals: make([]float64, m), ray: make([]float64, m)}
 	cells := make([]float64, m*m)
 	for r, b := range rhs {
-		surplus := &column{rows: []int32{int32(r)}, values: []float64{-1}}
+		surplus := &column{cells: []cell{{r, -1}}}
 		start := surplus
 		s.columns = append(s.columns, surplus)
 		if b > 0 {
-			start = &column{rows: surplus.rows, values: []float64{1}, cost: penalty}
+			start = &column{cells: []cell{{r, 1}}, cost: penalty}
 			s.columns = append(s.columns, start)
 		}
 		start.basic = true
 		s.basis, s.inverse = append(s.basis, start), append(s.inverse, cells[r*m:(r+1)*m])
-		s.inverse[r][r] = start.values[0]
+		s.inverse[r][r] = start.cells[0].value
 		// Slightly unequal right-hand sides keep the simplex from cycling.
 		s.x[r] = math.Abs(b) + mul(1e-8, float64(1+r*7919%101)/101)
 	}
@@ -59,11 +63,15 @@ func newSimplex(rhs []float64, penalty float64) *simplex {
 }
 
 func (s *simplex) reducedCost(c *column) float64 {
-	reduced := c.cost
-	for k, r := range c.rows {
-		reduced -= mul(s.duals[r], c.values[k])
+	// Two sums, as each addition would otherwise wait for the last.
+	duals, cells, even, odd := s.duals, c.cells, 0.0, 0.0
+	for ; len(cells) >= 2; cells = cells[2:] {
+		even, odd = even+mul(duals[cells[0].row], cells[0].value), odd+mul(duals[cells[1].row], cells[1].value)
 	}
-	return reduced
+	if len(cells) > 0 {
+		even += mul(duals[cells[0].row], cells[0].value)
+	}
+	return c.cost - (even + odd)
 }
 
 func (c *column) attractive(reduced float64) bool { return reduced < -mul(optimality, c.cost)-1e-12 }
@@ -109,7 +117,7 @@ func (s *simplex) choose(columns, attractive []*column, w *meter) (*column, []*c
 		if c.basic {
 			continue
 		}
-		work += 5 + len(c.rows)
+		work += 9 + len(c.cells)
 		if c.reduced = s.reducedCost(c); c.attractive(c.reduced) {
 			attractive = append(attractive, c)
 			if score := -c.reduced / (c.cost + 0.02); score > most {
@@ -123,8 +131,8 @@ func (s *simplex) choose(columns, attractive []*column, w *meter) (*column, []*c
 
 func (s *simplex) pivot(enter *column, w *meter) bool {
 	clear(s.ray)
-	for k, r := range enter.rows {
-		addScaled(s.ray, enter.values[k], s.inverse[r])
+	for _, each := range enter.cells {
+		addScaled(s.ray, each.value, s.inverse[each.row])
 	}
 	leave, step := -1, math.Inf(1)
 	for i, rate := range s.ray {
@@ -139,7 +147,7 @@ func (s *simplex) pivot(enter *column, w *meter) bool {
 	}
 	addScaled(s.x, -step, s.ray)
 	s.x[leave] = step
-	updated := len(enter.rows) + 6
+	updated := len(enter.cells) + 6
 	for r, inverse := range s.inverse {
 		if t := inverse[leave] / s.ray[leave]; math.Abs(t) > 1e-13 {
 			addScaled(inverse, -t, s.ray)
@@ -148,7 +156,7 @@ func (s *simplex) pivot(enter *column, w *meter) bool {
 			updated++
 		}
 	}
-	w.spend(updated * (len(s.ray)/2 + 4))
+	w.spend(updated * (len(s.ray)/2 + 12))
 	s.basis[leave].basic, enter.basic, s.basis[leave] = false, true, enter
 	return true
 }

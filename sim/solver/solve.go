@@ -32,7 +32,7 @@ const millisecond = 1_000_000
 
 var efforts = map[Effort]settings{
 	Quick:    {work: 70 * millisecond, workPerCopy: millisecond / 20, rows: 128, gap: 0.008, tolerance: 0.004, steps: 10_000},
-	Normal:   {work: 590 * millisecond, workPerCopy: 20 * millisecond, rows: 160, gap: 0.001, tolerance: 0.0006, steps: 40_000},
+	Normal:   {work: 520 * millisecond, workPerCopy: 20 * millisecond, rows: 160, gap: 0.001, tolerance: 0.0006, steps: 40_000},
 	Thorough: {work: 6000 * millisecond, workPerCopy: 200 * millisecond, rows: 320, gap: 0.0002, tolerance: 0.0001, steps: 1_000_000},
 }
 

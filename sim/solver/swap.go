@@ -44,11 +44,12 @@ func (m *model) bestSwap(p pattern, x exchange, w *meter) []entry {
 			}
 			gain, trial = gain-x.values[s], append(trial, entry{s, -1})
 		}
+		outlines, left := m.outlines, m.outlineOf(room)
 		for _, in := range x.offered {
-			sh := &m.shapes[in.shape]
-			if copiesIn(room, sh.size, 1) == 0 || slices.Contains(out, in.shape) {
+			if !left.mayHold(outlines[in.shape]) || slices.Contains(out, in.shape) {
 				continue
 			}
+			sh := &m.shapes[in.shape]
 			if !x.pooled {
 				in.n -= x.held[in.shape]
 			}
@@ -57,9 +58,10 @@ func (m *model) bestSwap(p pattern, x exchange, w *meter) []entry {
 					room[d] -= n * size
 				}
 				gain, trial = gain+mul(x.values[in.shape], float64(n)), append(trial, entry{in.shape, n})
+				left = m.outlineOf(room)
 			}
 		}
-		if looked += 6 + len(x.offered); gain > most {
+		if looked += 30 + len(x.offered); gain > most {
 			most, change = gain, append(change[:0], trial...)
 		}
 	}
@@ -73,6 +75,6 @@ func (m *model) bestSwap(p pattern, x exchange, w *meter) []entry {
 	for _, e := range p.items {
 		x.held[e.shape] = 0
 	}
-	w.spend(150 + 4*looked)
+	w.spend(150 + 2*looked)
 	return sortEntries(change)
 }

@@ -195,6 +195,8 @@ func (b *builder) inSteps(demand []solver.Holding, zoned bool, budget Budget) (b
 	if b.Policy == (Policy{}) || b.MaxTypes > 0 {
 		budget = budget.Part(0.5)
 		sketching = budget
+	} else if budget == Rough {
+		sketching = Rough.Part(0.1)
 	}
 	sketch := start
 	if zoned || b.MaxTypes > 0 || b.Policy == (Policy{}) {
