@@ -6,8 +6,6 @@
 package karpenter
 
 import (
-	"cmp"
-	"context"
 	"slices"
 
 	"github.com/headroom/headroom/sim/pack/layout"
@@ -51,8 +49,6 @@ type claim struct {
 	pool, side int
 	load       []int64
 	holds      []solver.Holding
-	pods       int
-	refused    *Pods
 }
 
 // Scheduler has the pods in order, and can try them on one list of pools after another.
@@ -152,69 +148,3 @@ func (s *Scheduler) add(c *claim, p *Pods) bool {
 	}
 	return true
 }
-
-// Schedule returns what Karpenter would buy with the pools, which it tries in order.
-func (s *Scheduler) Schedule(ctx context.Context, pools []Pool) (*layout.Plan, error) {
-	plan, starts, admitted := &layout.Plan{}, make([]*options, len(pools)), make([]bool, len(pools))
-	for at, pool := range pools {
-		byPrice := func(x, y int) int { return cmp.Compare(s.classes[x].Price, s.classes[y].Price) }
-		starts[at] = s.options(slices.SortedStableFunc(slices.Values(pool.Classes), byPrice), layout.Only(layout.Anywhere))
-	}
-	// open is ordered by pods. Among claims with as many, the one that last grew is first, and a new one last.
-	var all, open []*claim
-	firstWith := func(pods int) int {
-		at, _ := slices.BinarySearchFunc(open, pods, func(c *claim, pods int) int { return c.pods - pods })
-		return at
-	}
-	for i := range s.pods {
-		p := &s.pods[i]
-		for at, pool := range pools {
-			admitted[at] = pool.Admits(p.Index)
-		}
-		at := 0 // the claims before it have refused this item
-		for left := p.Count; left > 0; left-- {
-			for at < len(open) && (open[at].refused == p || !admitted[open[at].pool] || !s.add(open[at], p)) {
-				open[at].refused = p
-				at++
-			}
-			if at < len(open) {
-				c := open[at]
-				to := firstWith(c.pods+1) - 1
-				copy(open[at:to], open[at+1:])
-				open[to] = c
-				c.pods++
-				continue
-			}
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			c := &claim{load: make([]int64, len(p.Size)), pods: 1}
-			for ; c.pool < len(pools); c.pool++ {
-				if c.options = starts[c.pool]; admitted[c.pool] && s.add(c, p) {
-					break
-				}
-			}
-			if c.holds == nil {
-				plan.Unplaced = append(plan.Unplaced, solver.Holding{Item: p.Index, Copies: left})
-				break
-			}
-			at = firstWith(2)
-			all, open = append(all, c), slices.Insert(open, at, c)
-		}
-		if i%sweepEvery == 0 {
-			open = slices.DeleteFunc(open, func(c *claim) bool { return !c.hold(c.load, s.smallest[i]) })
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	for _, c := range all {
-		class := c.classes[slices.IndexFunc(c.classes, func(class int) bool { return layout.CopiesIn(s.classes[class].Capacity, c.load, 1) > 0 })]
-		plan.Groups = append(plan.Groups, layout.Group{Class: class, Zone: layout.Anywhere, Nodes: 1, Holds: c.holds})
-		plan.Cost += s.classes[class].Price
-	}
-	return plan, nil
-}
-
-// sweepEvery is after how many items the claims that can take no more are set aside.
-const sweepEvery = 8
