@@ -68,8 +68,9 @@ func (q *Question) study(ctx context.Context, region *catalog.Region) (*study, e
 	for k := range s.few {
 		if q.comparesTypes() && int64(k+1) != q.MaxTypes && k+1 < q.typesBought(s.plan) {
 			tasks = append(tasks, q.into(&s.few[k], side, func(p *layout.Problem) {
+				// One type must suit every item, which the plan's size of node may not allow.
 				if p.MaxTypes = k + 1; s.plan.Large() {
-					p.Rung = p.MostVCPUs
+					p.Rung = either(k == 0, p.MostVCPUs, q.rungOf(s))
 				}
 			}))
 		}

@@ -165,7 +165,7 @@ func (b *builder) freeWorth(g *Group) float64 {
 func (b *builder) pose(s stage, classes, hosts []int) *solver.Problem {
 	p := &solver.Problem{MaxTypes: s.maxTypes, Items: make([]solver.Item, len(s.demand))}
 	for _, c := range classes {
-		p.Types = append(p.Types, solver.Type{Capacity: b.Classes[c].Capacity, Price: b.Classes[c].Price})
+		p.Types = append(p.Types, solver.Type{Capacity: b.Classes[c].Capacity, Price: b.tilted(c)})
 	}
 	for _, at := range hosts {
 		p.Types = append(p.Types, solver.Type{Capacity: b.groups[at].free, Paid: b.groups[at].Nodes})
@@ -195,8 +195,8 @@ func (b *builder) pose(s stage, classes, hosts []int) *solver.Problem {
 			lists[key] = allowed
 		}
 		perNode := item.PerNode
-		if b.Spread && s.purpose == work && s.kind != AnyKind && b.isService(h) {
-			perNode = min(cmp.Or(perNode, unbounded), resource.CeilDiv(item.Count, spreadZones))
+		if limit := b.spreadLimit(h); limit > 0 && s.purpose == work && s.kind != AnyKind {
+			perNode = min(cmp.Or(perNode, unbounded), limit)
 		}
 		for t, host := range hosts {
 			g := &b.groups[host]
@@ -213,6 +213,14 @@ func (b *builder) pose(s stage, classes, hosts []int) *solver.Problem {
 		p.Items[at] = solver.Item{Size: item.Size, Count: h.Copies, Allowed: allowed, PerNode: perNode}
 	}
 	return p
+}
+
+// spreadLimit is the most copies of a service that the policy lets one node have, or 0 for any number.
+func (b *builder) spreadLimit(h solver.Holding) int64 {
+	if !b.Spread || !b.isService(h) {
+		return 0
+	}
+	return resource.CeilDiv(b.Items[h.Item].Count, spreadZones)
 }
 
 // allowedTypes is nil if the item may go on all.

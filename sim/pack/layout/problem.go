@@ -2,11 +2,13 @@
 // of separate kinds, and room to lose a node or a zone. It does so in several runs of sim/solver, and
 // like the solver it works in integers and knows nothing of AWS.
 //
-//	solve.go  the order of the steps, and the search for a node size
-//	zones.go  chooses the zones, and deals the copies among them
-//	gang.go   gives each gang one class in one zone
-//	fill.go   packs one zone, in stages that each see the room which the earlier ones left
-//	spare.go  keeps room for growth and for the loss of a zone, and shelter.go for that of a node
+//	search.go  builds several fleets, with nodes of different sizes, and keeps the best
+//	build.go   the order of the steps for one
+//	zones.go   chooses the zones, and deals the copies among them
+//	gang.go    gives each gang one class in one zone
+//	fill.go    packs one zone, in stages that each see the room which the earlier ones left
+//	spare.go   keeps room for growth and for the loss of a zone, and shelter.go for that of a node
+//	absorb.go  moves small nodes' work into room that the spare nodes do not need
 package layout
 
 import (

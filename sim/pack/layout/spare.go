@@ -12,19 +12,25 @@ import (
 // do not happen at once. No pod that still has a node is moved for any of them.
 func (b *builder) addSpare(budget Budget) error {
 	if b.Growth > 0 {
-		if err := b.keepGrowth(budget); err != nil {
+		if err := b.keepGrowth(budget.Part(0.1)); err != nil {
 			return err
 		}
 	}
 	if b.SurviveZone {
 		for _, zone := range b.zones {
-			if err := b.surviveLossOf(zone, budget); err != nil {
+			if err := b.surviveLossOf(zone, budget.Part(0.1)); err != nil {
 				return err
 			}
 		}
 	}
-	if b.SurviveNode || b.Surge > 0 {
+	switch {
+	case !b.SurviveNode && b.Surge == 0:
+	// A rough plan has slack that would hide what its spare costs. Room for growth or for a lost zone was
+	// found with every node in its place.
+	case budget == Rough || b.Growth > 0 || b.SurviveZone || len(b.groups) > mostAbsorbing:
 		b.shelterAll()
+	default:
+		b.shelterCheaply()
 	}
 	return nil
 }

@@ -9,66 +9,6 @@ import (
 	"github.com/headroom/headroom/sim/solver"
 )
 
-// Solve returns the cheapest fleet that it finds for the demand, which is in the order of the items.
-func Solve(ctx context.Context, p *Problem, demand []solver.Holding, budget Budget) (*Plan, error) {
-	rung := cmp.Or(p.Rung, p.MostVCPUs, unbounded)
-	if p.Rung > 0 || !p.SurviveNode || p.MostVCPUs == 0 || !slices.ContainsFunc(demand, p.isService) {
-		return p.withinLimits(ctx, demand, rung, budget)
-	}
-	// Smaller nodes lose more to reservations, and need less spare. Go down while the spare matters.
-	var best *Plan
-	var tried []*Plan
-	trial := Rough
-	if p.MaxTypes > 0 {
-		trial = Budget{solver.Quick, 1} // a rough choice of types is far from the best
-	}
-	for worse := 0; best == nil || rung >= 2 && worse < 2; rung /= 2 {
-		plan, err := p.withinLimits(ctx, demand, rung, trial)
-		if err != nil {
-			return nil, err
-		}
-		if tried = append(tried, plan); plan.Better(best) {
-			best, worse = plan, 0
-		} else if best.Better(plan) {
-			worse++
-		}
-		if plan.Whole() && plan.Large() && p.spareCost(plan) <= plan.Cost/50 {
-			break
-		}
-	}
-	if budget == trial || budget.Effort == solver.Quick && best.Large() {
-		return best, nil
-	}
-	rungs, budgets := []int64{best.Rung}, []Budget{budget}
-	if !best.Large() && budget.Effort != solver.Quick {
-		rungs = promising(tried, best)
-		budgets = []Budget{budget.Part(0.5 / float64(len(rungs))), {solver.Quick, 0.3}}
-	}
-	for _, rung := range rungs {
-		for _, budget := range budgets {
-			plan, err := p.withinLimits(ctx, demand, rung, budget)
-			if err != nil {
-				return nil, err
-			}
-			if plan.Better(best) {
-				best = plan
-			}
-		}
-	}
-	return best, nil
-}
-
-// promising returns the rungs whose rough plans came near the best, each with the size half-way below it.
-// What a small fleet's spare costs turns on how its few nodes happen to be filled, so it pays to try several.
-func promising(tried []*Plan, best *Plan) (rungs []int64) {
-	for _, plan := range tried {
-		if plan.Cost <= best.Cost+best.Cost/8 || plan == best {
-			rungs = append(rungs, plan.Rung, max(2, plan.Rung*3/4))
-		}
-	}
-	return slices.Compact(rungs)
-}
-
 const unbounded = math.MaxInt64
 
 func (p *Problem) isService(h solver.Holding) bool {
@@ -98,6 +38,7 @@ type builder struct {
 	*Problem
 	ctx  context.Context
 	rung int64
+	tilt uint64
 	// sale has the classes that may be bought, the smallest first, and room is what is left of each limit.
 	sale []int
 	room []int64
@@ -112,8 +53,8 @@ type builder struct {
 	wanting []int64
 }
 
-func (p *Problem) builder(ctx context.Context, rung int64) *builder {
-	b := &builder{Problem: p, ctx: ctx, rung: rung, wanting: make([]int64, len(p.Limits))}
+func (p *Problem) builder(ctx context.Context, a attempt) *builder {
+	b := &builder{Problem: p, ctx: ctx, rung: a.rung, tilt: a.tilt, wanting: make([]int64, len(p.Limits))}
 	for c := range p.Classes {
 		if p.Classes[c].OnSale {
 			b.sale = append(b.sale, c)
@@ -131,11 +72,11 @@ func (p *Problem) builder(ctx context.Context, rung int64) *builder {
 
 // withinLimits builds a fleet. If the work leaves too little of a limit for the spare nodes, it builds
 // again with that much held back.
-func (p *Problem) withinLimits(ctx context.Context, demand []solver.Holding, rung int64, budget Budget) (best *Plan, err error) {
+func (p *Problem) withinLimits(ctx context.Context, demand []solver.Holding, a attempt) (best *Plan, err error) {
 	held := make([]int64, len(p.Limits))
 	for range 3 {
-		b := p.builder(ctx, rung)
-		plan, err := b.build(demand, held, budget)
+		b := p.builder(ctx, a)
+		plan, err := b.build(demand, held, a.budget)
 		if err != nil {
 			return nil, err
 		}
@@ -175,13 +116,10 @@ func (b *builder) build(demand []solver.Holding, held []int64, budget Budget) (*
 		return nil, err
 	}
 	addTimes(b.room, held, 1)
-	if err := b.addSpare(budget.Part(0.1)); err != nil {
+	if err := b.addSpare(budget); err != nil {
 		return nil, err
 	}
-	plan := &Plan{Groups: b.groups, Unplaced: sum(b.unplaced), Exposed: slices.Compact(slices.Sorted(slices.Values(b.exposed))), Rung: b.rung}
-	for _, g := range b.bought {
-		plan.Cost += g.Nodes * b.Classes[g.Class].Price
-	}
+	plan := &Plan{Groups: b.groups, Cost: b.cost(), Unplaced: sum(b.unplaced), Exposed: slices.Compact(slices.Sorted(slices.Values(b.exposed))), Rung: b.rung}
 	if b.Policy == (Policy{}) {
 		plan.Bound = bound
 	}
