@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -50,9 +48,6 @@ type page struct {
 	faults     []fault
 }
 
-// fault is what is wrong with one option or, if name is empty, with the whole question.
-type fault struct{ name, message string }
-
 func (s *server) simulate(simulation *sim.Simulation) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		p, err := s.answer(r, simulation)
@@ -73,8 +68,6 @@ func (s *server) simulate(simulation *sim.Simulation) http.HandlerFunc {
 		}
 	}
 }
-
-func isDownload(query url.Values) bool { return query.Has("format") || query.Has("export") }
 
 func (p *page) status() int {
 	if len(p.faults) > 0 {
@@ -181,49 +174,6 @@ func (s *server) onDisk(query url.Values, snapshot workspace.Entry) url.Values {
 	return query
 }
 
-func faults(err error) []fault {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var all []fault
-		for _, each := range joined.Unwrap() {
-			all = append(all, faults(each)...)
-		}
-		return all
-	}
-	if option, ok := errors.AsType[*params.Error](err); ok {
-		return []fault{{option.Name, sentence(option.Err.Error())}}
-	}
-	if err != nil {
-		return []fault{{"", sentence(err.Error())}}
-	}
-	return nil
-}
-
-var downloadTypes = map[string]struct{ extension, contentType string }{
-	"csv":      {".csv", "text/csv; charset=utf-8"},
-	"json":     {".json", "application/json"},
-	"markdown": {".md", "text/markdown; charset=utf-8"},
-}
-
-// download sends what the command line prints with the same --format and --table.
-func download(w http.ResponseWriter, p *page, err error, output report.Output) {
-	kind, known := downloadTypes[output.Format]
-	var body bytes.Buffer
-	if output.Export != "" && err == nil {
-		snippet, _ := p.report.Snippet(output.Export) // Write gives the error
-		kind.extension, kind.contentType, known = "."+snippet.Language, plainText, true
-	}
-	if !known && err == nil {
-		err = errors.New("format must be csv, json or markdown")
-	} else if err == nil {
-		err = p.report.Write(&body, output)
-	}
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
-		return
-	}
-	attach(w, "headroom-"+cmp.Or(output.Export, output.Table, path.Base(p.simulation.Name))+kind.extension, kind.contentType, body.Bytes())
-}
-
 // with returns this page's address with some values changed. An empty value is removed.
 func (p *page) with(options ...report.Option) templ.SafeURL {
 	return p.follow(&report.Link{Set: options})
@@ -246,16 +196,3 @@ func (p *page) follow(link *report.Link) templ.SafeURL {
 func (p *page) downloadLink(format, table string) templ.SafeURL {
 	return p.with(report.Option{Name: "format", Value: format}, report.Option{Name: "table", Value: table})
 }
-
-// sentence turns an error's text into one for a page.
-func sentence(s string) string {
-	if !strings.HasSuffix(s, "?") && !strings.HasSuffix(s, ".") {
-		s += "."
-	}
-	if word, _, _ := strings.Cut(s, " "); strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
-		s = capital(s)
-	}
-	return s
-}
-
-func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }
