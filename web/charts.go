@@ -115,7 +115,7 @@ func drawStacks(c report.Stacks) drawing {
 		for i, v := range series.Values {
 			data[i].Value = tidy(v)
 		}
-		name := cmp.Or(series.Name, capital(string(series.Part)))
+		name := cmp.Or(series.Name, report.Capital(string(series.Part)))
 		style := opts.ItemStyle{Color: partColor(series.Part), Opacity: opts.Float(1 / (1 + shades[series.Part]))}
 		if series.Part == "" {
 			style.Color = fmt.Sprintf("var(--item-%d)", s%seriesColors)

@@ -7,21 +7,25 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 
 	"github.com/headroom/headroom/sim/report"
 )
 
 func isDownload(query url.Values) bool { return query.Has("format") || query.Has("export") }
 
-var downloadTypes = map[string]struct{ extension, contentType string }{
+// fileKinds are by format. The types are spelt out, as those of package mime depend on the machine.
+var fileKinds = map[string]struct{ extension, contentType string }{
 	"csv":      {".csv", "text/csv; charset=utf-8"},
+	"html":     {".html", "text/html; charset=utf-8"},
 	"json":     {".json", "application/json"},
 	"markdown": {".md", "text/markdown; charset=utf-8"},
+	"xlsx":     {".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"},
 }
 
 // download sends what the command line prints with the same --format and --table.
 func download(w http.ResponseWriter, p *page, err error, output report.Output) {
-	kind, known := downloadTypes[output.Format]
+	kind, known := fileKinds[output.Format], slices.Contains([]string{"csv", "json", "markdown"}, output.Format)
 	var body bytes.Buffer
 	if output.Export != "" && err == nil {
 		snippet, _ := p.report.Snippet(output.Export) // Write gives the error

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -16,6 +18,18 @@ import (
 	"github.com/headroom/headroom/sim/report"
 	"github.com/headroom/headroom/sim/review"
 )
+
+// ReviewFormat returns the format of WriteReview that a file's name asks for, or nothing.
+func ReviewFormat(name string) string {
+	for format, kind := range fileKinds {
+		if slices.Contains(reviewFormats, format) && strings.EqualFold(filepath.Ext(name), kind.extension) {
+			return format
+		}
+	}
+	return ""
+}
+
+var reviewFormats = []string{"html", "xlsx", "markdown"}
 
 // WriteReview exports a review as html, xlsx or markdown. The HTML is one file, which loads nothing.
 func WriteReview(ctx context.Context, w io.Writer, r *review.Review, format string) error {

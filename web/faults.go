@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/headroom/headroom/sim/params"
+	"github.com/headroom/headroom/sim/report"
 )
 
 // fault is what is wrong with one option or, if name is empty, with the whole question.
@@ -33,9 +34,7 @@ func sentence(s string) string {
 		s += "."
 	}
 	if word, _, _ := strings.Cut(s, " "); strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
-		s = capital(s)
+		s = report.Capital(s)
 	}
 	return s
 }
-
-func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }

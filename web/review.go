@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
@@ -66,8 +65,6 @@ func entriesOf(files []string, as string) (entries []review.Entry, err error) {
 	return entries, entries[0].Check()
 }
 
-var exportExtensions = map[string]string{"html": ".html", "xlsx": ".xlsx", "markdown": ".md"}
-
 func (s *server) review(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	v := &reviewView{frame: s.frame(r), query: maps.Clone(query), removed: query}
@@ -89,7 +86,7 @@ func (s *server) review(w http.ResponseWriter, r *http.Request) {
 		// The sections still show, so that the one at fault can be removed.
 		v.faults, v.Review = faults(err), unanswered(outline)
 		render(w, r, http.StatusUnprocessableEntity, reviewPage(v))
-	case exportExtensions[format] != "":
+	case slices.Contains(reviewFormats, format):
 		if !query.Has("identifiers") {
 			v.Mask()
 		}
@@ -98,7 +95,7 @@ func (s *server) review(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
-		attach(w, "capacity-review"+exportExtensions[format], cmp.Or(mime.TypeByExtension(exportExtensions[format]), "application/octet-stream"), body.Bytes())
+		attach(w, "capacity-review"+fileKinds[format].extension, fileKinds[format].contentType, body.Bytes())
 	default:
 		render(w, r, http.StatusOK, reviewPage(v))
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,8 +33,6 @@ func (*reviewCmd) Help() string {
 	return "Examples:\n\n  headroom review example:review.yaml\n  headroom review example:review.yaml --format markdown --budget 50000"
 }
 
-var reviewFormats = map[string]string{".html": "html", ".htm": "html", ".xlsx": "xlsx", ".md": "markdown"}
-
 // outline reads the review, or makes one of scenarios. It also returns the review's file, if there is one.
 func (c *reviewCmd) outline() (*review.Outline, string, error) {
 	outline := &review.Outline{}
@@ -55,7 +52,7 @@ func (c *reviewCmd) outline() (*review.Outline, string, error) {
 }
 
 func (c *reviewCmd) Run(ctx context.Context, t *terminal) error {
-	format, destination := reviewFormats[strings.ToLower(filepath.Ext(c.Output))], wholefile.Destination{Path: c.Output, Replace: c.Force}
+	format, destination := web.ReviewFormat(c.Output), wholefile.Destination{Path: c.Output, Replace: c.Force}
 	if c.Output != "" && format == "" {
 		return errors.New("-o takes a file that ends in .html, .xlsx or .md")
 	} else if c.Output != "" {

@@ -150,8 +150,7 @@ func (q *question) smallestChanges(t *trial) []report.Finding {
 			}
 		}
 		f.Message = fmt.Sprintf("%s%s would hold it after %s.", describe(o.node), priceClause(o.node), resource.Plural(len(changes), "change"))
-		f.Fix = suggest.List(changes, "and") + "."
-		f.Fix = strings.ToUpper(f.Fix[:1]) + f.Fix[1:]
+		f.Fix = report.Capital(suggest.List(changes, "and")) + "."
 		findings = append(findings, f)
 	}
 	return findings

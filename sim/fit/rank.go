@@ -48,7 +48,7 @@ func (q *question) rank(holding []*outcome) []*Option {
 	}
 	slices.SortStableFunc(options, func(a, b *Option) int {
 		return cmp.Or(
-			trueLast[a.node.Unsold]-trueLast[b.node.Unsold],
+			trueLast(a.node.Unsold, b.node.Unsold),
 			gravity[a.Verdict]-gravity[b.Verdict],
 			resource.CompareMoney(a.Cost, b.Cost),
 			cmp.Compare(b.Shares.Requested, a.Shares.Requested),

@@ -54,7 +54,15 @@ func (o *outcome) changes() int {
 // slightMiss is the largest cut to a request that is a smaller change than loosening a rule.
 const slightMiss = 0.1
 
-var trueLast = map[bool]int{true: 1}
+func trueLast(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
 
 func compareOutcomes(a, b *outcome) int {
 	distance := func(o *outcome) float64 {
@@ -66,7 +74,7 @@ func compareOutcomes(a, b *outcome) int {
 	return cmp.Or(
 		cmp.Compare(gravity[a.verdict()], gravity[b.verdict()]),
 		cmp.Compare(a.changes(), b.changes()),
-		trueLast[a.unusual]-trueLast[b.unusual],
+		trueLast(a.unusual, b.unusual),
 		cmp.Compare(distance(a), distance(b)),
 	)
 }

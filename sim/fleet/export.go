@@ -157,7 +157,10 @@ func (q *question) subnets(g *workload.Group) []string {
 func (q *question) configuration(c *workload.Cluster) (out configuration) {
 	out.Region, out.Image.OS = q.region.Name, cmp.Or(c.OS, "alinux2023")
 	out.Scheduling.Scheduler, out.Scheduling.Scaling, out.Scheduling.Settings.Memory = "slurm", c.Scaling, c.MemoryScheduling
-	out.Head.Type, out.Head.Networking.SubnetID = map[bool]string{true: "c7g.xlarge", false: "c6i.xlarge"}[q.offers[0].Arch == catalog.ARM], q.subnets(q.group)[0]
+	out.Head.Type, out.Head.Networking.SubnetID = "c6i.xlarge", q.subnets(q.group)[0]
+	if q.offers[0].Arch == catalog.ARM {
+		out.Head.Type = "c7g.xlarge"
+	}
 	for i := range c.Groups {
 		g := &c.Groups[i]
 		if g.Role == workload.Head {

@@ -135,8 +135,10 @@ func (p *Params) bind(region *catalog.Region, cause *cause) (checks.Launch, erro
 		if each.Groups = slices.Clone(each.Groups); p.Platform != "" && each.Service != workload.ParallelCluster {
 			each.Platform = string(p.Platform)
 		}
-		if each.Service == workload.HyperPod && each.Platform != "slurm" {
-			each.Platform = map[bool]string{true: "slurm", false: "eks"}[each.Platform == ""]
+		if each.Service == workload.HyperPod && cmp.Or(each.Platform, "slurm") == "slurm" {
+			each.Platform = "slurm"
+		} else if each.Service == workload.HyperPod {
+			each.Platform = "eks"
 		}
 		for i := range each.Groups {
 			p.adjust(&each.Groups[i], region, from, to)

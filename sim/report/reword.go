@@ -1,6 +1,10 @@
 package report
 
-import "reflect"
+import (
+	"reflect"
+	"strings"
+	"unicode/utf8"
+)
 
 // Reworded returns a copy of what a reader sees of a report, and of its result, with every text passed
 // through a function. The keys of maps are left as they are.
@@ -36,4 +40,10 @@ func reworded(v reflect.Value, change func(string) string) reflect.Value {
 		out.Set(reworded(v.Elem(), change))
 	}
 	return out
+}
+
+// Capital starts a text with a capital letter.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }

@@ -112,9 +112,11 @@ func comparisonAnswer(outcomes []*Outcome) string {
 	case *saving(base, best) == 0:
 		answer = fmt.Sprintf("%s costs the same as %s. ", best.Name, base.Name)
 	default:
-		saved := *saving(base, best)
-		answer = fmt.Sprintf("%s costs %s a month (%s) %s than %s. ", best.Name, max(saved, -saved),
-			resource.Percent(float64(max(saved, -saved))/float64(max(1, *base.Monthly()))), map[bool]string{true: "less", false: "more"}[saved > 0], base.Name)
+		saved, way := *saving(base, best), "less"
+		if saved < 0 {
+			saved, way = -saved, "more"
+		}
+		answer = fmt.Sprintf("%s costs %s a month (%s) %s than %s. ", best.Name, saved, resource.Percent(float64(saved)/float64(max(1, *base.Monthly()))), way, base.Name)
 	}
 	if len(failing) > 0 {
 		return answer + "Failing: " + suggest.List(failing, "and") + "."

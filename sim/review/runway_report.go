@@ -17,9 +17,9 @@ func (r *Runway) when(l *Limit) string {
 // tooSmall is for a limit that is exceeded from the start.
 func (l *Limit) tooSmall() string {
 	if l.doubtful {
-		return capital(l.title()) + " may be too small already."
+		return l.subject() + " may be too small already."
 	}
-	return capital(l.title()) + " is too small already."
+	return l.subject() + " is too small already."
 }
 
 func (l *Limit) title() string {
@@ -29,6 +29,14 @@ func (l *Limit) title() string {
 		return l.Name
 	}
 	return "the " + l.Name
+}
+
+// subject is the title at the start of a sentence, where a subnet's ID keeps its spelling.
+func (l *Limit) subject() string {
+	if title := l.title(); title != l.Name {
+		return report.Capital(title)
+	}
+	return l.Name
 }
 
 func (r *Runway) answer() string {
@@ -56,7 +64,7 @@ func (r *Runway) findings() (findings []report.Finding) {
 		if l.RunsOut == nil {
 			break
 		}
-		f := report.Finding{Level: report.Warning, Code: "runway", Fix: l.Fix, Message: fmt.Sprintf("%s runs out %s.", capital(l.title()), r.when(l))}
+		f := report.Finding{Level: report.Warning, Code: "runway", Fix: l.Fix, Message: fmt.Sprintf("%s runs out %s.", l.subject(), r.when(l))}
 		if l.exceeded() {
 			f.Message = l.tooSmall()
 		}
@@ -70,13 +78,6 @@ func (r *Runway) findings() (findings []report.Finding) {
 		findings = append(findings, report.Finding{Level: report.Unknown, Code: "runway", Message: fmt.Sprintf("The snapshot does not say what is left of: %s.", suggest.Some(r.unknown))})
 	}
 	return findings
-}
-
-func capital(s string) string {
-	if strings.HasPrefix(s, "the ") {
-		return "T" + s[1:]
-	}
-	return s
 }
 
 func (r *Runway) limitsSection() report.Section {

@@ -125,7 +125,7 @@ func (s *summary) gatherLimits() {
 			continue
 		}
 		if s.Limits = append(s.Limits, l); l.Month != "" && !slices.ContainsFunc(s.Actions, func(a Action) bool { return a.Do == l.Fix && l.Code != checks.SubnetCode }) {
-			why := fmt.Sprintf("%s runs out in %s.", capital(l.title()), l.Month)
+			why := fmt.Sprintf("%s runs out in %s.", l.subject(), l.Month)
 			if l.exceeded() {
 				why = l.tooSmall()
 			}

@@ -31,16 +31,19 @@ func (s *summary) report(ctx context.Context) (*report.Report, []Past) {
 	if len(s.Limits) > 0 && s.Limits[0].exceeded() {
 		r.Answer += " " + s.Limits[0].tooSmall()
 	} else if len(s.Limits) > 0 && s.Limits[0].Month != "" {
-		r.Answer += fmt.Sprintf(" %s runs out first, in %s.", capital(s.Limits[0].title()), s.Limits[0].Month)
+		r.Answer += fmt.Sprintf(" %s runs out first, in %s.", s.Limits[0].subject(), s.Limits[0].Month)
 	}
 	for _, o := range s.counted {
 		if !o.OK() {
 			r.Add(report.Finding{Level: report.Error, Code: "scenario", Message: o.Name + ": " + strings.TrimPrefix(o.Answer, "No: ")})
 		}
 	}
-	if r.Add(s.overdrawn...); len(failing) > 0 {
-		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %s %s. %s", suggest.Some(failing), map[bool]string{true: "fails", false: "fail"}[len(failing) == 1], r.Answer)
-	} else if len(s.overdrawn) > 0 {
+	switch r.Add(s.overdrawn...); {
+	case len(failing) == 1:
+		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %s fails. %s", failing[0], r.Answer)
+	case len(failing) > 1:
+		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %s fail. %s", suggest.Some(failing), r.Answer)
+	case len(s.overdrawn) > 0:
 		r.Verdict, r.Answer = report.No, "No: the scenarios do not fit together. "+r.Answer
 	}
 	total := &s.USDPerMonth
