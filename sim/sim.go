@@ -170,12 +170,8 @@ func Run(ctx context.Context, snapshot *catalog.Snapshot, s *Scenario) (*report.
 		})
 	}
 	r.Add(findings...)
-	if len(r.Launch.Instances) > 0 && s.Simulation.Name != "preflight" {
-		if scope.Snapshot == "" && snapshot.Name != "bundled" {
-			scope.Snapshot = snapshot.Name // a saved scenario names it apart from its options
-		}
-		next, fields := preflight.Next(r.Launch), params.Fields(&scope)
-		next.Piped = "--format json | " + params.CommandLine("preflight", fields, params.Encode(fields)) + " -"
+	if next := preflight.Next(r.Launch); len(r.Launch.Instances) > 0 && next.Link.Simulation != s.Simulation.Name {
+		next.Command = scope.command(next.Link)
 		r.Next = append(r.Next, next)
 	}
 	r.Snapshot = report.StampOf(snapshot, region.Name)
@@ -183,6 +179,15 @@ func Run(ctx context.Context, snapshot *catalog.Snapshot, s *Scenario) (*report.
 		r.SetHours(hours)
 	}
 	return r, nil
+}
+
+// command returns the command line that follows a link on this data.
+func (s Scope) command(link report.Link) string {
+	query := params.Encode(params.Fields(&s))
+	for _, o := range link.Set {
+		query.Set(o.Name, o.Value)
+	}
+	return params.CommandLine(link.Simulation, Find(link.Simulation).Scenario().Fields(), query)
 }
 
 // open returns the region as the simulation should see it, and what the reader must know of that.

@@ -44,12 +44,12 @@ func (s *server) folder(outline, against string) *review.Folder {
 			return s.read(name)
 		},
 		Files: func(string) reader.Opener { return s.inWorkspace() },
-		Snapshot: func(_ context.Context, _ string, ref review.SnapshotRef) (*catalog.Snapshot, error) {
+		Snapshot: func(_ context.Context, _ string, ref review.SnapshotRef) (*catalog.Snapshot, string, error) {
 			if against != "" {
 				ref = review.SnapshotRef{Name: against}
 			}
-			snapshot, _, err := s.snapshotOf(ref)
-			return snapshot, err
+			snapshot, entry, err := s.snapshotOf(ref)
+			return snapshot, entry.Path, err
 		},
 	}
 }
@@ -65,16 +65,6 @@ func (s *server) inWorkspace() reader.Opener {
 	}
 }
 
-// snapshotOf prefers a snapshot with the right id, whatever its name, to one with only the name.
 func (s *server) snapshotOf(ref review.SnapshotRef) (*catalog.Snapshot, workspace.Entry, error) {
-	named, entry, err := s.Library.Open(cmp.Or(ref.Name, snapshots.Names[0]))
-	if ref.ID == "" || err == nil && named.ID == ref.ID {
-		return named, entry, err
-	}
-	for _, e := range s.Library.List() {
-		if snapshot, _, err := s.Library.Open(e.Name); err == nil && snapshot.ID == ref.ID {
-			return snapshot, e, nil
-		}
-	}
-	return named, entry, err
+	return workspace.Find(cmp.Or(ref.Name, snapshots.BundledName), ref.ID, s.Library)
 }

@@ -84,6 +84,38 @@ func (l *Library) Open(name string) (*catalog.Snapshot, Entry, error) {
 	return snapshot, entries[i], err
 }
 
+// Find prefers a snapshot with the id, whatever its name, to one with only the name. Earlier libraries come first.
+func Find(name, id string, libraries ...*Library) (*catalog.Snapshot, Entry, error) {
+	var named *catalog.Snapshot
+	var entry Entry
+	var failure error
+	for _, l := range libraries {
+		snapshot, e, err := l.Open(name)
+		switch {
+		case err == nil && (id == "" || snapshot.ID == id):
+			return snapshot, e, nil
+		case err == nil && named == nil:
+			named, entry = snapshot, e
+		case failure == nil || errors.Is(failure, fs.ErrNotExist):
+			failure = err
+		}
+	}
+	if id == "" {
+		return nil, Entry{}, failure
+	}
+	for _, l := range libraries {
+		for _, e := range l.List() {
+			if snapshot, err := l.open(e.Path); err == nil && snapshot.ID == id {
+				return snapshot, e, nil
+			}
+		}
+	}
+	if named == nil {
+		return nil, Entry{}, failure
+	}
+	return named, entry, nil
+}
+
 func (l *Library) open(path string) (*catalog.Snapshot, error) {
 	// The result is kept for every request, so no one request's context may cut it short.
 	read := func() (*catalog.Snapshot, error) { return snapshots.Open(context.Background(), path) }
@@ -92,7 +124,7 @@ func (l *Library) open(path string) (*catalog.Snapshot, error) {
 	}
 	file, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return read() // which words the failure
 	}
 	l.mu.Lock()
 	o, known := l.opened[path]

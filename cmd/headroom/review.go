@@ -94,8 +94,8 @@ func (c *reviewCmd) Run(ctx context.Context, t *terminal) error {
 func record(r *review.Review, outline *review.Outline, file string) error {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(r.Outcomes())) {
-		if !strings.HasPrefix(beside(file, name), examples.Prefix) {
-			errs = append(errs, rewrite(beside(file, name), r.Outcomes()[name].Updated().YAML))
+		if path := beside(file, name); !strings.HasPrefix(path, examples.Prefix) {
+			errs = append(errs, rewrite(path, locate(r.Outcomes()[name].Updated(), path).YAML))
 		}
 	}
 	if outline.Record(r); file != "" {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,15 +55,11 @@ func beside(file, name string) string {
 
 // folder finds scenarios by their paths, relative to a review if one is given.
 func (a *against) folder(t *terminal, outline string) *review.Folder {
-	var mu sync.Mutex
-	opened := map[string]*catalog.Snapshot{}
-	open := func(ctx context.Context, path string) (snapshot *catalog.Snapshot, err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if opened[path] == nil {
-			opened[path], err = snapshots.Open(ctx, path)
-		}
-		return opened[path], err
+	// Scenarios share the library of a path, which opens its snapshot once.
+	var libraries sync.Map
+	around := func(path string) *workspace.Library {
+		l, _ := libraries.LoadOrStore(path, workspace.NewLibrary(workspace.Workspace{Dir: filepath.Dir(path)}, path))
+		return l.(*workspace.Library)
 	}
 	return &review.Folder{
 		Reread: a.Reread,
@@ -73,37 +70,44 @@ func (a *against) folder(t *terminal, outline string) *review.Folder {
 				return disk(ctx, r, beside(beside(outline, scenario), name))
 			}
 		},
-		Snapshot: func(ctx context.Context, scenario string, ref review.SnapshotRef) (*catalog.Snapshot, error) {
-			if a.Snapshot != "" || ref.Name == "" || slices.Contains(snapshots.Names, ref.Name) {
-				return open(ctx, cmp.Or(a.Snapshot, ref.Name))
+		Snapshot: func(_ context.Context, scenario string, ref review.SnapshotRef) (*catalog.Snapshot, string, error) {
+			if ref.Name == snapshots.BundledName {
+				ref.Name = ""
 			}
-			return findSnapshot(ctx, ref, open, filepath.Dir(beside(outline, scenario)), ".")
+			if a.Snapshot != "" || ref.Name == "" || slices.Contains(snapshots.Names, ref.Name) {
+				snapshot, entry, err := around(cmp.Or(a.Snapshot, ref.Name)).Open("")
+				return snapshot, entry.Path, err
+			}
+			name, home := filepath.Base(ref.Name), beside(outline, scenario)
+			places := []*workspace.Library{around(beside(home, name)), around(name)}
+			if ref.Folder != "" {
+				places = append(places, around(beside(home, path.Join(ref.Folder, name))))
+			}
+			snapshot, entry, err := workspace.Find(name, ref.ID, places...)
+			if errors.Is(err, fs.ErrNotExist) {
+				err = fmt.Errorf("it was made on the snapshot %s; put that beside it, or give one with --snapshot", name)
+			}
+			return snapshot, entry.Path, err
 		},
 	}
 }
 
-// findSnapshot prefers a file with the snapshot's id, whatever its name, to one with only its name.
-func findSnapshot(ctx context.Context, ref review.SnapshotRef, open func(context.Context, string) (*catalog.Snapshot, error), dirs ...string) (*catalog.Snapshot, error) {
-	var named *catalog.Snapshot
-	for _, dir := range dirs {
-		paths := []string{dir + string(filepath.Separator) + filepath.Base(ref.Name)}
-		for _, e := range workspace.NewLibrary(workspace.Workspace{Dir: dir}, "").List() {
-			paths = append(paths, e.Path)
-		}
-		for i, path := range paths {
-			if snapshot, err := open(ctx, path); err == nil && snapshot.ID == ref.ID {
-				return snapshot, nil
-			} else if i == 0 && !errors.Is(err, fs.ErrNotExist) && err != nil {
-				return nil, err
-			} else if i == 0 {
-				named = cmp.Or(named, snapshot)
-			}
+// relativeTo names a path as seen from a file's folder, with slashes.
+func relativeTo(file, name string) (string, error) {
+	home, homeErr := filepath.Abs(filepath.Dir(file))
+	absolute, nameErr := filepath.Abs(name)
+	relative, err := filepath.Rel(home, absolute)
+	return filepath.ToSlash(relative), errors.Join(homeErr, nameErr, err)
+}
+
+// locate notes in a scenario where its snapshot's file is, unless that is beside it.
+func locate(d *review.Saved, file string) *review.Saved {
+	if d.SnapshotPath != "" && !slices.Contains(snapshots.Names, d.SnapshotPath) {
+		if folder, err := relativeTo(file, filepath.Dir(d.SnapshotPath)); err == nil && folder != "." {
+			d.Snapshot.Folder = folder
 		}
 	}
-	if named == nil {
-		return nil, fmt.Errorf("it was made on the snapshot %s; put that beside it, or give one with --snapshot", ref.Name)
-	}
-	return named, nil
+	return d
 }
 
 // rewrite replaces a file that the user asked to have changed, whole or not at all.

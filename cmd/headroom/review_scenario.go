@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/headroom/headroom/internal/wholefile"
@@ -30,7 +29,7 @@ func (*runCmd) Help() string {
 func (c *runCmd) Run(ctx context.Context, t *terminal) error {
 	o, err := c.folder(t, "").Run(ctx, c.Scenario)
 	if err == nil && c.Record {
-		err = rewrite(c.Scenario, o.Updated().YAML)
+		err = rewrite(c.Scenario, locate(o.Updated(), c.Scenario).YAML)
 	}
 	if err != nil {
 		return err
@@ -66,18 +65,18 @@ type saving struct {
 // write names the workload's files relative to the scenario, if they can be read again.
 func (s *saving) write(d *review.Saved, files []string) error {
 	d.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(s.Save), filepath.Ext(s.Save)))
-	home, err := filepath.Abs(filepath.Dir(s.Save))
 	for _, name := range files {
-		if absolute, absErr := filepath.Abs(name); !reader.IsBuiltIn(name) && err == nil && absErr == nil {
-			name, err = filepath.Rel(home, absolute)
+		var err error
+		if name != "-" && !reader.IsBuiltIn(name) {
+			name, err = relativeTo(s.Save, name)
 		}
-		d.Files = append(d.Files, filepath.ToSlash(name))
-	}
-	if err != nil || slices.Contains(files, "-") {
-		d.Files = nil
+		if d.Files = append(d.Files, name); err != nil || name == "-" {
+			d.Files = nil
+			break
+		}
 	}
 	old, _ := os.ReadFile(s.Save) // only for its comments
-	content, err := d.YAML(old)
+	content, err := locate(d, s.Save).YAML(old)
 	if err == nil {
 		err = wholefile.Destination{Path: s.Save, Replace: s.Force}.Write(content)
 	}

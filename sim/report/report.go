@@ -140,10 +140,10 @@ type Link struct {
 
 // Next is a question to go on to.
 type Next struct {
-	// Piped, if set, is what a command line needs at its end to go on.
-	Piped string
-	Title string
-	Link  Link
+	// Command, if set, asks it in a POSIX shell.
+	Command string
+	Title   string
+	Link    Link
 }
 
 // Option is a value for an option, by the option's name. An empty value restores the default.

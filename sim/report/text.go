@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -67,10 +68,10 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 		}
 	}
 	for _, next := range r.Next {
-		if next.Piped != "" {
+		if next.Command != "" {
 			t.WriteByte('\n')
 			t.paragraph("", next.Title, bold)
-			t.paragraph("", "Add: "+next.Piped, faint)
+			t.command(next.Command)
 		}
 	}
 	if r.Snapshot.ID != "" {
@@ -118,6 +119,22 @@ func (t *textWriter) paragraph(lead, text, code string) {
 		}
 		t.WriteString(line + "\n")
 	}
+}
+
+// commandPiece ends at a space or a comma that is neither quoted nor escaped.
+var commandPiece = regexp.MustCompile(`(?:'[^']*'|\\.|[^ ,])*[ ,]?`)
+
+// command continues a long line with backslashes, so that it still runs when pasted.
+func (t *textWriter) command(line string) {
+	width := 0
+	for _, piece := range commandPiece.FindAllString(Printable(line), -1) {
+		if width += runewidth.StringWidth(piece); width >= textWidth {
+			t.WriteString("\\\n")
+			width = runewidth.StringWidth(piece)
+		}
+		t.WriteString(piece)
+	}
+	t.WriteByte('\n')
 }
 
 func (t *textWriter) figures(figures []Figure) {

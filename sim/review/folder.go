@@ -20,8 +20,8 @@ import (
 type Folder struct {
 	// Read returns a scenario's file.
 	Read func(name string) ([]byte, error)
-	// Snapshot finds the one that a scenario names, or gives another to run against.
-	Snapshot func(ctx context.Context, scenario string, ref SnapshotRef) (*catalog.Snapshot, error)
+	// Snapshot finds the one that a scenario names, or gives another to run against. It also returns its SnapshotPath.
+	Snapshot func(ctx context.Context, scenario string, ref SnapshotRef) (*catalog.Snapshot, string, error)
 	// Files opens the files that a scenario names.
 	Files func(scenario string) reader.Opener
 	// Reread reads them even if the scenario carries its workload.
@@ -77,8 +77,8 @@ func (f *Folder) run(ctx context.Context, name string, lenient bool) (*Outcome, 
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := f.Snapshot(ctx, name, d.Snapshot)
-	if err != nil {
+	var snapshot *catalog.Snapshot
+	if snapshot, d.SnapshotPath, err = f.Snapshot(ctx, name, d.Snapshot); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	key := memoKey{name, sha256.Sum256(text), snapshot, lenient}

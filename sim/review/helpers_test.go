@@ -33,8 +33,9 @@ func (f files) on(snapshot string) *review.Folder {
 			}
 			return nil, fs.ErrNotExist
 		},
-		Snapshot: func(ctx context.Context, _ string, ref review.SnapshotRef) (*catalog.Snapshot, error) {
-			return snapshots.Open(ctx, cmp.Or(snapshot, ref.Name))
+		Snapshot: func(ctx context.Context, _ string, ref review.SnapshotRef) (*catalog.Snapshot, string, error) {
+			opened, err := snapshots.Open(ctx, cmp.Or(snapshot, ref.Name))
+			return opened, cmp.Or(snapshot, ref.Name), err
 		},
 		Files: func(string) reader.Opener {
 			return func(ctx context.Context, r *reader.Reader, name string) error {

@@ -46,6 +46,9 @@ type Saved struct {
 	// Machines is the text of a table for --machines.
 	Machines string        `json:"machines,omitempty"`
 	Workload *workload.Set `json:"workload,omitempty"`
+
+	// SnapshotPath is what a command line would give for the snapshot here and now. It is no part of the file.
+	SnapshotPath string `json:"-"`
 }
 
 // SnapshotRef names a snapshot. The zero one is the default.
@@ -53,10 +56,12 @@ type SnapshotRef struct {
 	Name string `json:"name,omitempty"`
 	ID   string `json:"id,omitempty"`
 	Date string `json:"date,omitempty"`
+	// Folder is where the file was, relative to the scenario, if not beside it.
+	Folder string `json:"folder,omitempty"`
 }
 
 func refTo(s *catalog.Snapshot) SnapshotRef {
-	return SnapshotRef{s.Name, s.ID, s.TakenAt.Format(time.DateOnly)}
+	return SnapshotRef{Name: s.Name, ID: s.ID, Date: s.TakenAt.Format(time.DateOnly)}
 }
 
 // Record is as much of an answer as tells later what changed.
@@ -155,7 +160,7 @@ func Capture(ctx context.Context, s *sim.Scenario, snapshot *catalog.Snapshot) (
 	query := params.Encode(s.Fields())
 	d := &Saved{
 		Version: Version, Simulation: s.Simulation.Name, Options: map[string]string{},
-		Snapshot: refTo(snapshot),
+		Snapshot: refTo(snapshot), SnapshotPath: s.Scope.Snapshot,
 	}
 	for name := range query {
 		if !slices.Contains(ownKeys, name) {
@@ -214,6 +219,7 @@ func (d *Saved) Query() url.Values {
 // Scenario returns what can be run, as often as need be if the file carries its workload. Otherwise open finds its files.
 func (d *Saved) Scenario(open reader.Opener) (*sim.Scenario, error) {
 	s, query := sim.Find(d.Simulation).Scenario(), d.Query()
+	query.Set("snapshot", d.SnapshotPath)
 	if s.Open = open; d.Workload != nil {
 		content, err := reader.Save(d.Workload)
 		if err != nil {
