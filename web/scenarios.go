@@ -54,9 +54,11 @@ func (s *server) ask(ctx context.Context, simulation *sim.Simulation, query url.
 		return nil, err
 	}
 	if draft {
+		// Like is set against like: a first answer against a first answer.
 		scenario.Draft()
+		return review.Answer(ctx, snapshot, scenario)
 	}
-	return review.Answer(ctx, snapshot, scenario)
+	return s.shown.recall(ctx, snapshot, scenario)
 }
 
 // capture returns a question as a file, with its workload and its answer.
@@ -69,7 +71,7 @@ func (s *server) capture(ctx context.Context, simulation *sim.Simulation, query 
 	if err != nil {
 		return nil, err
 	}
-	o, err := review.Answer(ctx, snapshot, scenario)
+	o, err := s.shown.recall(ctx, snapshot, scenario)
 	if err != nil {
 		return nil, err
 	}

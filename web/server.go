@@ -29,11 +29,12 @@ type Config struct {
 type server struct {
 	Config
 	known *review.Memo
+	shown shown
 }
 
 // New returns the handler of the whole app.
 func New(config Config) http.Handler {
-	s := &server{config, review.NewMemo()}
+	s := &server{config, review.NewMemo(), newShown()}
 	r := chi.NewRouter()
 	r.Use(middleware.Recoverer, middleware.GetHead, admit(config), http.NewCrossOriginProtection().Handler, secureHeaders)
 	r.Get("/", s.start)

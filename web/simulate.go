@@ -33,6 +33,8 @@ type page struct {
 	expanded string
 	// draft is set if the report is a first one, which the page then replaces with the full one.
 	draft bool
+	// recalled is set if the request is about an answer that has just been shown.
+	recalled bool
 	// A still report has no links, as in a review. idPrefix tells its sections from those of the others there.
 	still    bool
 	idPrefix string
@@ -94,12 +96,14 @@ func (s *server) answer(r *http.Request, simulation *sim.Simulation) (*page, err
 			}
 		}
 		scenario.Open = s.openUpload
-		p.draft = !isDownload(r.URL.Query()) && !r.URL.Query().Has("full") && p.expanded == "" && scenario.Draft()
+		again := isDownload(r.URL.Query()) || p.expanded != ""
+		p.recalled = (again || r.URL.Query().Has("did")) && s.shown.has(scenario, p.snapshot)
+		p.draft = !again && !p.recalled && !r.URL.Query().Has("full") && scenario.Draft()
 		if err = p.snapshotErr; err == nil {
 			err = s.run(r.Context(), p, scenario)
 		}
 	}
-	if set := scenario.Workload(); set != nil {
+	if set := scenario.Workload(); set != nil && p.report == nil {
 		p.fileNames = set.Files
 	}
 	if p.report != nil {
@@ -146,11 +150,16 @@ func (s *server) run(ctx context.Context, p *page, scenario *sim.Scenario) error
 			return err
 		})
 	}
-	o, err := review.Answer(ctx, p.snapshot, scenario)
+	answer := s.shown.answer
+	if p.recalled {
+		answer = s.shown.recall
+	}
+	o, err := answer(ctx, p.snapshot, scenario)
 	baseErr := group.Wait()
 	if err != nil {
 		return err
 	}
+	p.fileNames = o.Files()
 	switch p.report = o.Report; {
 	case baseErr != nil:
 		p.baseline = &report.Report{Answer: "The baseline cannot be answered: " + baseErr.Error() + "."}

@@ -115,6 +115,9 @@ func holdToBudget(r *report.Report, monthly *resource.Money, budget resource.Mon
 	r.Verdict = report.No
 }
 
+// Files names those that the workload was read from.
+func (o *Outcome) Files() []string { return cmp.Or(o.scenario.Workload(), &workload.Set{}).Files }
+
 func (o *Outcome) hours() int64 { return cmp.Or(o.scenario.Outlook.Hours, resource.HoursPerMonth) }
 
 // Monthly is the cost over the scenario's running hours, and nil if it is unknown or nothing is bought.
