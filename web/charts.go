@@ -137,12 +137,6 @@ const seriesColors = 6
 const mostSVGPoints = 200
 
 func drawScatter(c report.Scatter) drawing {
-	scale := func(a report.Axis) string {
-		if a.Log {
-			return "log"
-		}
-		return "value"
-	}
 	scatter := charts.NewScatter()
 	scatter.SetGlobalOptions(
 		charts.WithXAxisOpts(opts.XAxis{Type: scale(c.X), Name: c.X.Title, NameLocation: "middle", NameGap: 28}),

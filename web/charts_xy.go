@@ -14,6 +14,13 @@ const (
 	heatRowHeight = 26
 )
 
+func scale(a report.Axis) string {
+	if a.Log {
+		return "log"
+	}
+	return "value"
+}
+
 func leastStep(a report.Axis) float64 {
 	if a.Whole {
 		return 1
@@ -25,9 +32,6 @@ func leastStep(a report.Axis) float64 {
 func ends(a report.Axis) (least, most any) {
 	if a.Tight {
 		least, most = "dataMin", "dataMax"
-	}
-	if a.Most != 0 {
-		most = a.Most
 	}
 	return least, most
 }
@@ -83,7 +87,7 @@ func drawCurves(c report.Curves) drawing {
 	line := charts.NewLine()
 	line.SetGlobalOptions(
 		xAxis(c.X),
-		charts.WithYAxisOpts(opts.YAxis{Type: "value", Name: c.Y.Title, NameLocation: "middle", NameGap: 56, Min: least, Max: most}),
+		charts.WithYAxisOpts(opts.YAxis{Type: scale(c.Y), Name: c.Y.Title, NameLocation: "middle", NameGap: 56, Min: least, Max: most}),
 		charts.WithGridOpts(opts.Grid{Left: "76", Right: "24", Top: "60", Bottom: "46"}),
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true), Top: "0", Left: "0", Icon: "roundRect"}),
 		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: "axis"}),

@@ -80,9 +80,8 @@ type Axis struct {
 	Log   bool
 	// Whole axes have ticks only at whole numbers.
 	Whole bool
-	// Tight axes span only the data, and Most, if not 0, is where one ends.
+	// Tight axes span only the data.
 	Tight bool
-	Most  float64
 }
 
 // PointGroup is points of one colour, or the ends of a guide line.

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/headroom/headroom/internal/suggest"
@@ -68,7 +69,7 @@ func (r *Runway) findings() (findings []report.Finding) {
 		if l.exceeded() {
 			f.Message = l.tooSmall()
 		}
-		if l.Needs[last] > 0 {
+		if l.Needs[last] > l.Have {
 			f.Need, f.Have = &l.Needs[last], &l.Have
 			f.Message += fmt.Sprintf(" It has %s %s for this, and the need in %s is %s.", resource.Count(l.Have), l.Unit, r.Months[last].Date, resource.Count(l.Needs[last]))
 		}
@@ -80,13 +81,16 @@ func (r *Runway) findings() (findings []report.Finding) {
 	return findings
 }
 
+// farExceeded is the multiple of a limit above which an even scale would flatten the lines that near theirs.
+const farExceeded = 4
+
 func (r *Runway) limitsSection() report.Section {
 	s := report.Section{ID: "runway", Title: "When each limit runs out", Note: "The fleet keeps its mix of types, and comes on top of what the snapshot has running, less the nodes that it replaces."}
 	last := len(r.Months) - 1
 	s.Table = report.Table{Lead: 8, Columns: []report.Column{
-		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Unit"}, {Title: "Have", Numeric: true}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Need", Unit: r.Months[last].Date, Numeric: true},
+		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Unit"}, {Title: "Left", Numeric: true}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Need", Unit: r.Months[last].Date, Numeric: true},
 	}}
-	chart := report.Curves{Name: "Limits", X: report.Axis{Title: "Months from " + r.Months[0].Date, Whole: true, Tight: true}, Y: report.Axis{Title: "Need, of what there is (%)", Most: 150}}
+	chart := report.Curves{Name: "Limits", X: report.Axis{Title: "Months from " + r.Months[0].Date, Whole: true, Tight: true}, Y: report.Axis{Title: "Need, of what is left (%)"}}
 	if last == 0 {
 		s.Title, s.Table.Columns = "Need against each limit", s.Table.Columns[:5]
 	}
@@ -103,8 +107,15 @@ func (r *Runway) limitsSection() report.Section {
 		if line := (report.PointGroup{Name: l.Name}); len(chart.Lines) < 5 && l.Needs[last] > 0 {
 			for m := range l.Needs {
 				line.Points = append(line.Points, report.Point{X: float64(m), Y: 100 * l.fullness(m)})
+				chart.Y.Log = chart.Y.Log || l.fullness(m) > farExceeded
 			}
 			chart.Lines = append(chart.Lines, line)
+		}
+	}
+	if chart.Y.Log {
+		chart.Y.Title = "Need, of what is left (%, log scale)"
+		for i, line := range chart.Lines {
+			chart.Lines[i].Points = slices.DeleteFunc(line.Points, func(p report.Point) bool { return p.Y == 0 })
 		}
 	}
 	if last > 0 && len(chart.Lines) > 0 {

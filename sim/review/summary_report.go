@@ -140,7 +140,7 @@ func (s *summary) savingsSection() report.Section {
 func (s *summary) limitsSection() report.Section {
 	section := report.Section{ID: "limits", Title: "The nearest limits"}
 	section.Table.Columns = []report.Column{
-		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Have", Numeric: true}, {Title: "Unit"}, {Title: "Used", Unit: "%", Numeric: true},
+		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "Unit"}, {Title: "Used", Unit: "%", Numeric: true},
 	}
 	for _, l := range s.Limits {
 		out := report.Cell{Text: l.Month, Level: report.Warning}
