@@ -95,7 +95,9 @@ func (r *Review) part(ctx context.Context, e *Entry, s *summary) (part Part, err
 	switch {
 	case e.Scenario != "":
 		part = Part{Title: names[0], File: e.Scenario}
-		if part.Report, err = brief(outcomes[0].Report, e.Tables); !e.WhatIf && !slices.Contains(s.counted, outcomes[0]) {
+		part.Report = brief(outcomes[0].Report, e.Tables)
+		err = s.checkTables(outcomes[0], e.Tables)
+		if !e.WhatIf && !slices.Contains(s.counted, outcomes[0]) {
 			s.counted = append(s.counted, outcomes[0])
 		}
 	case len(e.Compare) > 0:
@@ -116,24 +118,43 @@ func (r *Review) part(ctx context.Context, e *Entry, s *summary) (part Part, err
 const briefTables = 2
 
 // brief returns a copy of a report with what a meeting needs: no files to paste, and no plain information.
-func brief(whole *report.Report, tables []string) (*report.Report, error) {
+func brief(whole *report.Report, tables []string) *report.Report {
 	r := *whole
 	r.Snippets, r.Next, r.Sections, r.Result = nil, nil, nil, nil
 	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Level == report.Info || f.Code == "changed" })
 	for _, id := range tables {
-		// An answer that fails may lack tables that it had when it passed.
 		if s, err := whole.Section(id); err == nil {
 			r.Sections = append(r.Sections, s)
-		} else if whole.OK() {
-			return nil, err
 		}
 	}
-	for _, s := range whole.Sections {
-		if len(tables) == 0 && len(r.Sections) < briefTables && s.ID != "teams" {
-			r.Sections = append(r.Sections, s)
-		}
+	if len(r.Sections) == 0 {
+		r.Sections = slices.DeleteFunc(slices.Clone(whole.Sections), func(s report.Section) bool { return s.ID == "teams" })
+		r.Sections = r.Sections[:min(len(r.Sections), briefTables)]
 	}
-	return &r, nil
+	return &r
+}
+
+// checkTables warns of each table that is asked for and missing. Which tables there are depends on the
+// answer, so a slip is taken as certain only if the scenario passes and has a table of nearly that name.
+func (s *summary) checkTables(o *Outcome, tables []string) error {
+	var ids []string
+	for _, section := range o.Sections {
+		ids = append(ids, section.ID)
+	}
+	for _, id := range tables {
+		_, err := o.Section(id)
+		if err == nil {
+			continue
+		} else if o.OK() && len(suggest.Closest(id, ids)) > 0 {
+			return err
+		}
+		f := report.Finding{Level: report.Warning, Code: "table", Message: fmt.Sprintf("%s has no table %q: it is misspelt, or goes with another answer.", o.Name, id)}
+		if len(ids) > 0 {
+			f.Fix = "This one has " + suggest.List(ids, "and") + "."
+		}
+		s.warnings = append(s.warnings, f)
+	}
+	return nil
 }
 
 // assumptions states the data and the inputs of each scenario, and what holds for all.

@@ -183,3 +183,19 @@ func TestCSVFindsAPartsTable(t *testing.T) {
 	wantIn(t, text.String(), "2026-07,10,1401.6")
 	wantIn(t, fmt.Sprint(r.Write(&text, report.Output{Format: "csv", Table: "compared"})), "several sections")
 }
+
+func TestATableThatIsAskedForIsNeverLeftOutInSilence(t *testing.T) {
+	// Only a launch that fails has alternatives. Of 640 vCPUs, 10 nodes take 160 and 50 take 800.
+	f := files{"passes": launching("m5.4xlarge=10"), "fails": launching("m5.4xlarge=50")}
+	for entry, want := range map[string]string{
+		"fails, tables: [cheks]":         `fails has no table "cheks": it is misspelt, or goes with another answer. This one has alternatives, checks,`,
+		"passes, tables: [alternatives]": `passes has no table "alternatives"`,
+	} {
+		r, _ := build(t, f.on(""), "sections: [{scenario: "+entry+"}]")
+		if wantIn(t, written(r.Summary.Write, "text"), want); len(r.Parts[0].Report.Sections) != 2 {
+			t.Errorf("%s shows %d tables, want the first two", entry, len(r.Parts[0].Report.Sections))
+		}
+	}
+	_, err := f.on("").Build(t.Context(), &review.Outline{Sections: []review.Entry{{Scenario: "passes", Tables: []string{"cheks"}}}})
+	wantIn(t, fmt.Sprint(err), "did you mean checks?")
+}

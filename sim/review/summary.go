@@ -50,6 +50,7 @@ type summary struct {
 	runways      []*Runway
 	// overdrawn says why scenarios that should run together cannot.
 	overdrawn []report.Finding
+	warnings  []report.Finding
 	Totals
 }
 

@@ -46,6 +46,7 @@ func (s *summary) report(ctx context.Context) (*report.Report, []Past) {
 	case len(s.overdrawn) > 0:
 		r.Verdict, r.Answer = report.No, "No: the scenarios do not fit together. "+r.Answer
 	}
+	r.Add(s.warnings...)
 	total := &s.USDPerMonth
 	if len(unpriced) > 0 {
 		total = nil
