@@ -69,11 +69,13 @@ func (r *run) free() {
 			uses = append(uses, r.network(g, offer, place{zone.ID, r.roomiestSubnet(zone.ID), zone.ID})...)
 		}
 		for _, u := range uses {
-			if u.freed += e.Count * u.least; !r.Settled || u.Left == nil {
+			if u.freed += e.Count * u.least; u.Used != nil && (r.Settled || u.code == SubnetCode) {
+				u.freed = min(u.freed, *u.Used)
+			}
+			if !r.Settled || u.Left == nil {
 				continue
 			}
 			if u.Used != nil {
-				u.freed = min(u.freed, *u.Used)
 				u.Used = new(*u.Used - u.freed)
 			}
 			u.Left, u.freed = new(*u.Left+u.freed), 0

@@ -15,6 +15,9 @@ import (
 
 const addressUnit = "addresses"
 
+// keptByAWS is the addresses of each subnet that nothing can have.
+const keptByAWS = 5
+
 // network is the addresses and the interfaces of a node.
 func (r *run) network(g *Group, o catalog.Offer, p place) option {
 	if g.Cluster.Service == workload.HyperPod && p.name == "" && g.Cluster.Platform != "eks" {
@@ -28,6 +31,9 @@ func (r *run) network(g *Group, o catalog.Offer, p place) option {
 	switch {
 	case p.subnet != nil:
 		b.Name, b.Left, key = fmt.Sprintf("%s in %s", p.subnet.ID, p.zone), &p.subnet.FreeAddresses, p.subnet.ID
+		if prefix := p.subnet.PrefixLength; prefix >= 16 && prefix <= 28 {
+			b.Used = new(max(0, 1<<(32-prefix)-keptByAWS-p.subnet.FreeAddresses))
+		}
 	case strings.HasPrefix(p.name, "subnet-"):
 		key = p.name
 	case p.name != "":
@@ -62,10 +68,10 @@ func footprint(g *Group, o catalog.Offer, pods int64) network {
 	}
 }
 
-// SmallestCIDR is the longest prefix with so many addresses, beside the five that AWS keeps. It is 0
+// SmallestCIDR is the longest prefix with so many addresses, beside those that AWS keeps. It is 0
 // if even a /16 has too few.
 func SmallestCIDR(addresses int64) int {
-	if prefix := min(28, 32-bits.Len64(uint64(addresses+5-1))); prefix >= 16 {
+	if prefix := min(28, 32-bits.Len64(uint64(addresses+keptByAWS-1))); prefix >= 16 {
 		return prefix
 	}
 	return 0

@@ -26,7 +26,7 @@ func statusCell(status checks.Status) report.Cell {
 func ChecksSection(all []checks.Check) report.Section {
 	s := report.Section{ID: "checks", Title: "Checklist"}
 	s.Table = report.Table{Lead: leadingRows, Columns: []report.Column{
-		{Title: "Result"}, {Title: "Check"}, {Title: "Of", Wrap: true}, {Title: "Need", Numeric: true}, {Title: "Have", Numeric: true}, {Title: "Why", Detail: true, Wrap: true},
+		{Title: "Result"}, {Title: "Check"}, {Title: "Of", Wrap: true}, {Title: "Need", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "Why", Detail: true, Wrap: true},
 	}}
 	for _, c := range all {
 		var need, have report.Cell
@@ -78,7 +78,7 @@ func limitsSection(all []checks.Check) report.Section {
 func groupsSection(res *Result) report.Section {
 	s := report.Section{ID: "groups", Title: "What would launch", Note: "Within the limits that are known, with each group's minimum first."}
 	s.Table = report.Table{Lead: leadingRows, Columns: []report.Column{
-		{Title: "Group"}, {Title: "Types", Wrap: true}, {Title: "Market"}, {Title: "Asked", Numeric: true}, {Title: "Minimum", Numeric: true}, {Title: "Would launch", Numeric: true},
+		{Title: "Group"}, {Title: "Types", Wrap: true}, {Title: "Zones", Wrap: true}, {Title: "Market"}, {Title: "Asked", Numeric: true}, {Title: "Minimum", Numeric: true}, {Title: "Would launch", Numeric: true},
 	}}
 	for _, g := range res.Groups {
 		launches, market := report.Int(g.Launches), string(cmp.Or(g.Spec.Market, catalog.OnDemand))
@@ -88,7 +88,7 @@ func groupsSection(res *Result) report.Section {
 		if g.Spec.Plan != "" {
 			market = "training plan"
 		}
-		s.Table.Append(report.Text(g.Name), report.Text(suggest.Some(g.Spec.Types)), report.Text(market), report.Int(g.Count), report.Int(g.Min), launches)
+		s.Table.Append(report.Text(g.Name), report.Text(suggest.Some(g.Spec.Types)), report.Text(cmp.Or(suggest.Some(g.Zones), "any")), report.Text(market), report.Int(g.Count), report.Int(g.Min), launches)
 	}
 	return s
 }

@@ -35,7 +35,7 @@ func (f files) on(snapshot string) *review.Folder {
 		},
 		Snapshot: func(ctx context.Context, _ string, ref review.SnapshotRef) (*catalog.Snapshot, string, error) {
 			opened, err := snapshots.Open(ctx, cmp.Or(snapshot, ref.Name))
-			return opened, cmp.Or(snapshot, ref.Name), err
+			return opened, strings.TrimPrefix(cmp.Or(snapshot, ref.Name), snapshots.BundledName), err
 		},
 		Files: func(string) reader.Opener {
 			return func(ctx context.Context, r *reader.Reader, name string) error {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/headroom/headroom/catalog"
+	"github.com/headroom/headroom/sim/report"
 )
 
 // identifierForms find what ties a text to an account, whether or not a snapshot has it. The group that
@@ -52,5 +53,8 @@ func (r *Review) Mask() {
 		if p.Title, p.Note = mask(p.Title), mask(p.Note); p.Report != nil {
 			p.Report = p.Report.Reworded(mask)
 		}
+	}
+	if len(standIns) > 0 {
+		r.Summary.Add(report.Finding{Level: report.Info, Code: "stand-ins", Message: "Names with \"standin\" take the place of the account's own identifiers, which --identifiers keeps."})
 	}
 }

@@ -188,7 +188,7 @@ func TestATableThatIsAskedForIsNeverLeftOutInSilence(t *testing.T) {
 	// Only a launch that fails has alternatives. Of 640 vCPUs, 10 nodes take 160 and 50 take 800.
 	f := files{"passes": launching("m5.4xlarge=10"), "fails": launching("m5.4xlarge=50")}
 	for entry, want := range map[string]string{
-		"fails, tables: [cheks]":         `fails has no table "cheks": it is misspelt, or goes with another answer. This one has alternatives, checks,`,
+		"fails, tables: [cheks]":         `fails has no table "cheks": it is misspelt, or goes with another answer. This one has checks,`,
 		"passes, tables: [alternatives]": `passes has no table "alternatives"`,
 	} {
 		r, _ := build(t, f.on(""), "sections: [{scenario: "+entry+"}]")

@@ -59,7 +59,7 @@ func project(ctx context.Context, outcomes []*Outcome, g growth, months int64) (
 	for _, o := range outcomes {
 		if o.Spend == nil {
 			return nil, fmt.Errorf("%s buys nothing", o.Name)
-		} else if o.Snapshot.ID != first.Snapshot.ID || o.Snapshot.Region != first.Snapshot.Region {
+		} else if !o.sharesLimits(first) {
 			return nil, errors.New("scenarios that share limits must have one snapshot and one region")
 		}
 	}

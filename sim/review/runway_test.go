@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -57,14 +58,35 @@ func TestRunwayAgainstAPoolsLimit(t *testing.T) {
 		name          string
 		have, runsOut int64
 		needs         []int64
-		fix           string
 	}{
-		"pack":    {"limit", 36, 3, []int64{16, 24, 36, 56}, "Raise it to 56"},
-		"workers": {"pool maximum", 8, 2, []int64{4, 6, 9, 14}, "Raise it to 14 nodes"},
+		"pack":    {"limit", 36, 3, []int64{16, 24, 36, 56}},
+		"workers": {"pool maximum", 8, 2, []int64{4, 6, 9, 14}},
 	} {
 		runway := outlookOf(must(f.on("").Run(t.Context(), file))).Runway
-		if l := limitOf(&runway, want.name); l.Have != want.have || *l.RunsOut != want.runsOut || !slices.Equal(l.Needs, want.needs) || !strings.HasPrefix(l.Fix, want.fix) {
+		l := limitOf(&runway, want.name)
+		sameShare := func(got, need int64) bool { return got*want.have == need*l.Have } // in whatever unit
+		if *l.RunsOut != want.runsOut || !slices.EqualFunc(l.Needs, want.needs, sameShare) || !strings.HasPrefix(l.Fix, fmt.Sprint("Raise it to ", want.needs[3])) {
 			t.Errorf("%s: %+v, want %+v", file, l, want)
 		}
+	}
+}
+
+func TestTheSummaryAddsUpWhatItCounts(t *testing.T) {
+	// Of the 640 vCPUs that are left, 400 and 256 fit one at a time.
+	f := files{"a": launching("m5.4xlarge=25"), "b": launching("m5.4xlarge=16")}
+	for whatIf, need := range map[string]int64{"false": 656, "true": 400} {
+		r, totals := build(t, f.on(""), "sections: [{scenario: a}, {scenario: b, what_if: "+whatIf+"}]")
+		warned := strings.Contains(written(r.Summary.Write, "text"), "Added up, the scenarios need 656 vCPUs")
+		if l := totals.Limits[0]; l.Needs[0] != need || l.Have != 640 || warned != (need > 640) || !r.Summary.OK() {
+			t.Errorf("what_if %s: %+v: %+v", whatIf, l.Limit, r.Summary.Findings)
+		}
+	}
+}
+
+func TestReplacedNodesGiveBackNoMoreThanTheSubnetHolds(t *testing.T) {
+	// The zone's subnet is a /24, of which AWS keeps five addresses. Each old node would give back 60.
+	runway := outlookOf(run(t, scenario("preflight", "launch: m5.xlarge=1@use1-az6/9pods", "replaces: m5.4xlarge=4@use1-az6", "growth: 1%"))).Runway
+	if l := limitOf(&runway, "subnet-"); l.Have != 251 {
+		t.Errorf("%d addresses are left, want 251", l.Have)
 	}
 }

@@ -77,11 +77,7 @@ func (s *summary) gather(ctx context.Context) (failing, unpriced []string) {
 		if o.Spend == nil {
 			continue
 		}
-		runway := o.runway
-		if runway == nil {
-			runway, _ = project(ctx, []*Outcome{o}, nil, 0) // with one fleet and no growth it fails only on cancellation
-		}
-		if s.runways = append(s.runways, runway); o.Monthly() == nil {
+		if s.runways = append(s.runways, o.runway); o.Monthly() == nil {
 			unpriced = append(unpriced, o.Name)
 			continue
 		}
@@ -99,6 +95,7 @@ func (s *summary) gather(ctx context.Context) (failing, unpriced []string) {
 	// A change that saves no more than one of its parts adds nothing.
 	s.Savings = slices.CompactFunc(s.Savings, func(a, b Saving) bool { return a.Scenario == b.Scenario && a.USDPerMonth == b.USDPerMonth })
 	s.Savings = s.Savings[:min(len(s.Savings), mostListed)]
+	s.addUpLimits(ctx)
 	s.gatherLimits()
 	for _, each := range s.Savings[:min(len(s.Savings), 2)] {
 		s.Actions = append(s.Actions, Action{"Consider: " + each.Change + ".", fmt.Sprintf("%s could cost %s a month less.", each.Scenario, each.USDPerMonth)})

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -99,7 +98,12 @@ func (s *summary) figures(trend []Past, now int) []report.Figure {
 		figures = append(figures, report.Figure{Label: "Largest saving", Value: s.Savings[0].USDPerMonth.String(), Note: s.Savings[0].Change})
 	}
 	if len(s.Limits) > 0 {
-		figures = append(figures, report.Figure{Label: "Nearest limit", Value: cmp.Or(s.Limits[0].Month, resource.Percent(s.Limits[0].fullness(0))), Note: s.Limits[0].Name})
+		nearest := s.Limits[0]
+		f := report.Figure{Label: "Nearest limit", Value: resource.Percent(nearest.fullness(0)), Note: "of what is left of " + nearest.title()}
+		if nearest.Month != "" && !nearest.exceeded() {
+			f.Value, f.Note = nearest.Month, nearest.title()+" runs out"
+		}
+		figures = append(figures, f)
 	}
 	return figures
 }
@@ -139,14 +143,16 @@ func (s *summary) savingsSection() report.Section {
 }
 
 func (s *summary) limitsSection() report.Section {
-	section := report.Section{ID: "limits", Title: "The nearest limits"}
+	section := report.Section{ID: "limits", Title: "The nearest limits", Note: "Scenarios of one snapshot and region are added up. What is left includes what the nodes that they replace give back."}
 	section.Table.Columns = []report.Column{
-		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "Unit"}, {Title: "Used", Unit: "%", Numeric: true},
+		{Title: "Limit", Wrap: true}, {Title: "Runs out"}, {Title: "Need", Unit: "now", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "Unit"}, {Title: "Share", Unit: "%", Numeric: true},
 	}
 	for _, l := range s.Limits {
 		out := report.Cell{Text: l.Month, Level: report.Warning}
 		if l.exceeded() {
 			out = report.Cell{Text: "already", Level: report.Error}
+		} else if l.Month == "" {
+			out = report.Cell{Text: "lasts", Level: report.Good}
 		}
 		section.Table.Append(report.Text(l.Name), out, report.Int(l.Needs[0]), report.Int(l.Have), report.Text(l.Unit), report.Percent(l.fullness(0)))
 	}

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/headroom/headroom/resource"
@@ -39,4 +40,36 @@ func (s *summary) together(ctx context.Context, outcomes []*Outcome, e *Entry) (
 		}
 	}
 	return r, nil
+}
+
+// addUpLimits sums the scenarios that count against the limits that they share, as their spend is summed.
+// Too much is only a warning, since two of them may be one fleet, such as a plan and its preflight.
+func (s *summary) addUpLimits(ctx context.Context) {
+	rest := slices.DeleteFunc(slices.Clone(s.counted), func(o *Outcome) bool { return o.Spend == nil })
+	for len(rest) > 0 {
+		first := rest[0]
+		sharing := slices.DeleteFunc(slices.Clone(rest), func(o *Outcome) bool { return !o.sharesLimits(first) })
+		rest = slices.DeleteFunc(rest, first.sharesLimits)
+		runway, err := project(ctx, sharing, nil, 0)
+		if err != nil {
+			return // without growth, only on cancellation
+		}
+		s.runways = append(s.runways, runway)
+		if len(sharing) == 1 || len(s.overdrawn) > 0 || slices.ContainsFunc(sharing, func(o *Outcome) bool { return !o.OK() }) {
+			continue
+		}
+		for _, l := range runway.Limits {
+			if l.exceeded() && !l.doubtful {
+				s.warnings = append(s.warnings, report.Finding{
+					Level: report.Warning, Code: l.Code, Need: &l.Needs[0], Have: &l.Have,
+					Message: fmt.Sprintf("Added up, the scenarios need %s %s of %s, which has %s left.", resource.Count(l.Needs[0]), l.Unit, l.title(), resource.Count(l.Have)),
+					Fix:     "Mark those that will not run beside the others as what-ifs.",
+				})
+			}
+		}
+	}
+}
+
+func (o *Outcome) sharesLimits(other *Outcome) bool {
+	return o.Snapshot.ID == other.Snapshot.ID && o.Snapshot.Region == other.Snapshot.Region
 }
