@@ -72,10 +72,10 @@ func (q *question) funnel(t *trial) []FunnelStep {
 }
 
 func funnelSection(steps []FunnelStep, all int) report.Section {
-	s := report.Section{ID: "requirements", Title: "What each requirement removes"}
+	s := report.Section{ID: "requirements", Title: "What each requirement removes", Note: "Instance types, with the requirements taken in turn. By itself is what one would remove without the others."}
 	s.Table.Columns = []report.Column{
 		{Title: "Requirement"}, {Title: "From", Detail: true},
-		{Title: "Removes", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "Alone removes", Numeric: true},
+		{Title: "Removes", Numeric: true}, {Title: "Left", Numeric: true}, {Title: "By itself", Numeric: true},
 	}
 	chart := report.Waterfall{Name: "Types", Unit: "Instance types"}
 	bar := func(label string, from, to int, part report.Part, shown int) {

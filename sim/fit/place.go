@@ -144,6 +144,8 @@ func (p *place) relax(n *node.Node, r workload.Requirement, from string) string 
 		return fmt.Sprintf("drop %q from %s", r, from)
 	case r.Implicit:
 		return fmt.Sprintf("give %s a requirement on %s that allows %s", p.title(), r.Key, values[0])
+	case r.Operator == "In" && len(r.Values) == 1 && from != p.title():
+		return fmt.Sprintf("set %s to %s in %s", r.Key, values[0], from) // a nodeSelector takes one value
 	case r.Operator == "In":
 		return fmt.Sprintf("add %s to %s in %s", values[0], r.Key, from)
 	case r.Operator == "NotIn":

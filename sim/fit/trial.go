@@ -26,7 +26,8 @@ type outcome struct {
 	failed []int // indexes into the rules
 	// miss is the part of the request that is lacking, summed over its resources.
 	miss float64
-	// unusual is set on a type that would have to be let in, and is arm64, old, burstable or metal.
+	// unusual is set on a type that would have to be let in, and is arm64, old, burstable or metal,
+	// or has another accelerator than the types that the rules allow.
 	unusual bool
 }
 
@@ -103,7 +104,7 @@ func (q *question) trial() *trial {
 }
 
 func (t *trial) run(pod *workload.Item) {
-	outcomes := make([]*outcome, len(t.nodes))
+	outcomes, allowed := make([]*outcome, len(t.nodes)), map[string]bool{}
 	for i, n := range t.nodes {
 		o := &outcome{node: n, fit: n.Fit(pod)}
 		for j, r := range t.rules {
@@ -113,7 +114,12 @@ func (t *trial) run(pod *workload.Item) {
 		}
 		o.miss = o.fit.Miss()
 		o.unusual = len(o.failed) > 0 && t.held[n.Name] != nil
-		outcomes[i] = o
+		if outcomes[i] = o; len(o.failed) == 0 && len(n.Accelerators) > 0 {
+			allowed[n.Accelerators[0].Model] = true
+		}
+	}
+	for _, o := range outcomes {
+		o.unusual = o.unusual || len(allowed) > 0 && len(o.node.Accelerators) > 0 && !allowed[o.node.Accelerators[0].Model]
 	}
 	slices.SortStableFunc(outcomes, compareOutcomes)
 	t.outcomes = outcomes
