@@ -8,18 +8,22 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/headroom/headroom/examples"
+	"github.com/headroom/headroom/internal/suggest"
 	"github.com/headroom/headroom/internal/wholefile"
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/review"
 	"github.com/headroom/headroom/web"
+	"github.com/headroom/headroom/workspace"
 )
 
 type reviewCmd struct {
-	Files       []string `arg:"" help:"A review's file, or the files of some scenarios."`
+	Files       []string `arg:"" help:"A review's file, the files of some scenarios, or a folder that holds either."`
 	against     `embed:""`
 	Output      string         `short:"o" placeholder:"FILE" help:"Write the review as .html, .xlsx or .md, and print only its summary."`
 	Force       bool           `help:"Replace that file."`
@@ -35,20 +39,47 @@ func (*reviewCmd) Help() string {
 
 // outline reads the review, or makes one of scenarios. It also returns the review's file, if there is one.
 func (c *reviewCmd) outline() (*review.Outline, string, error) {
-	outline := &review.Outline{}
-	for _, name := range c.Files {
+	outline, files := &review.Outline{}, c.Files
+	if info, err := os.Stat(files[0]); err == nil && info.IsDir() && len(files) == 1 {
+		if files, err = reviewIn(files[0]); err != nil {
+			return nil, "", err
+		}
+	}
+	for _, name := range files {
 		text, err := readDocument(name)
 		switch {
 		case err != nil:
 			return nil, "", err
 		case !review.IsOutline(text):
 			outline.Sections = append(outline.Sections, review.Entry{Scenario: name})
-		case len(c.Files) == 1:
+		case len(files) == 1:
 			outline, err = review.ParseOutline(name, text)
 			return outline, name, err
 		}
 	}
 	return outline, "", nil
+}
+
+// reviewIn returns a folder's review or, if it has none, its scenarios.
+func reviewIn(dir string) ([]string, error) {
+	var scenarios, reviews []string
+	folder := workspace.Workspace{Dir: dir}
+	for _, name := range folder.Files() {
+		if text, err := folder.Read(name); err == nil && review.IsOutline(text) {
+			reviews = append(reviews, filepath.Join(dir, name))
+		} else if err == nil {
+			scenarios = append(scenarios, filepath.Join(dir, name))
+		}
+	}
+	switch {
+	case len(reviews) > 1:
+		return nil, fmt.Errorf("%s has several reviews; give %s", dir, suggest.List(reviews, "or"))
+	case len(reviews) == 1:
+		return reviews, nil
+	case len(scenarios) == 0:
+		return nil, fmt.Errorf("%s has no review and no scenario; save one there with --save", dir)
+	}
+	return scenarios, nil
 }
 
 func (c *reviewCmd) Run(ctx context.Context, t *terminal) error {
@@ -88,6 +119,7 @@ func (c *reviewCmd) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	_, _ = fmt.Fprintln(t.err, "Wrote", c.Output) // the summary has standard output
 	return c.Print.write(t.out, r.Summary)
 }
 

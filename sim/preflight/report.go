@@ -11,6 +11,7 @@ import (
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/checks"
 	"github.com/headroom/headroom/sim/launch"
+	"github.com/headroom/headroom/sim/quota"
 	"github.com/headroom/headroom/sim/report"
 	"github.com/headroom/headroom/sim/workload"
 )
@@ -86,7 +87,7 @@ func (q *question) answer(res *Result, hasErrors bool) (report.Verdict, string) 
 	var open []string
 	for _, c := range res.Checks {
 		if c.Status == checks.Unknown && c.Need != nil {
-			open = append(open, fmt.Sprintf("%s %s of %s", resource.Count(*c.Need), c.Unit, strings.Replace(c.Subject, "subnet", "a subnet", min(1, strings.Count(c.Subject+" ", "subnet ")))))
+			open = append(open, needOf(c))
 		} else if c.Status == checks.Unknown {
 			open = append(open, c.Subject)
 		}
@@ -111,6 +112,20 @@ func (q *question) answer(res *Result, hasErrors bool) (report.Verdict, string) 
 	default:
 		return report.Yes, fmt.Sprintf("Yes: the launch passes every check in %s. That is no promise that AWS has the capacity.", region)
 	}
+}
+
+// needOf words what a launch needs of one limit.
+func needOf(c checks.Check) string {
+	subject := c.Subject
+	switch {
+	case c.Unit == quota.Interfaces:
+		return resource.Plural(*c.Need, "network interface")
+	case c.Code == checks.QuotaCode:
+		subject = "the quota " + subject
+	case strings.HasPrefix(subject+" ", "subnet "):
+		subject = "a " + subject
+	}
+	return fmt.Sprintf("%s %s of %s", resource.Count(*c.Need), c.Unit, subject)
 }
 
 func lowerFirst(s string) string {
