@@ -44,7 +44,11 @@ func (r *run) judge(l *limit) Check {
 	}
 	if l.freed > 0 {
 		c.Afterwards = new(*c.Need - l.freed)
-		c.Message += fmt.Sprintf(" That is while both fleets run; afterwards it is %s.", resource.Count(*c.Afterwards))
+		if *c.Afterwards < 0 {
+			c.Message += fmt.Sprintf(" That is while both fleets run; afterwards %s fewer are in use than now.", resource.Count(-*c.Afterwards))
+		} else {
+			c.Message += fmt.Sprintf(" That is while both fleets run; afterwards it is %s.", resource.Count(*c.Afterwards))
+		}
 	}
 	if l.code == SubnetCode && c.Status != Pass {
 		if prefix := SmallestCIDR(l.most); prefix > 0 {

@@ -169,7 +169,7 @@ func (r *run) checkSold(g *Group) {
 			case len(o.Zones) == 0:
 				r.add(g, Unknown, ZoneCode, subject, "Take a snapshot of the region.", "Not checked: the snapshot lacks the zones that sell %s.", o.Title())
 			case status == Unknown:
-				r.add(g, Unknown, ZoneCode, subject, "Give its ID with --zone.", "Not checked: the snapshot does not say which zone %s is, and %s is sold only in %s.",
+				r.add(g, Unknown, ZoneCode, subject, "Name a zone by its ID, as with --zone, or use a snapshot of your account.", "Not checked: the snapshot does not say which zone %s is, and %s is sold only in %s.",
 					p.name, o.Title(), r.zoneTitles(o.Zones, "and"))
 			case p.zone == "":
 				r.add(g, Pass, ZoneCode, subject, "", "Sold in %s.", r.zoneTitles(o.Zones, "and"))

@@ -21,12 +21,7 @@ func (q *question) report(res *Result) *report.Report {
 	if q.cause != nil {
 		r.Add(q.cause.finding(res.Checks))
 	}
-	for _, c := range res.Checks {
-		if c.Status != checks.Pass {
-			r.Add(c.Finding())
-		}
-	}
-	r.Add(slices.Concat(partialFindings(res), q.scarceFinding(res), q.assumptions(res))...)
+	r.Add(slices.Concat(q.checkFindings(res), partialFindings(res), q.scarceFinding(res), q.assumptions(res))...)
 	r.Verdict, r.Answer = q.answer(res, slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Level == report.Error }))
 	var asked, launches int64
 	for _, g := range res.Groups {
@@ -60,6 +55,32 @@ func (q *question) report(res *Result) *report.Report {
 	return r
 }
 
+// checkFindings has one for each check that did not pass, but one for all zones that are unknown.
+func (q *question) checkFindings(res *Result) (findings []report.Finding) {
+	var zones []string
+	lacksQuotas := false
+	for _, c := range res.Checks {
+		if c.Status == checks.Unknown && c.Code == checks.ZoneCode {
+			if zones = append(zones, c.Subject); len(zones) > 1 {
+				first := slices.IndexFunc(findings, func(f report.Finding) bool { return f.Level == report.Unknown && f.Code == c.Code })
+				findings[first].Message = fmt.Sprintf("Not checked: the snapshot does not say whether AWS sells %s.", suggest.Some(zones))
+				continue
+			}
+		}
+		if c.Status != checks.Pass {
+			findings = append(findings, c.Finding())
+		}
+		lacksQuotas = lacksQuotas || c.Status == checks.Unknown && c.Code == checks.QuotaCode && len(q.launch.Region.Quotas) == 0
+	}
+	if lacksQuotas {
+		findings = append(findings, report.Finding{
+			Level: report.Info, Code: "account", Message: "The snapshot has no account's quotas for " + q.launch.Region.Name + ".",
+			Fix: "Take one of yours with `headroom snapshot create`.",
+		})
+	}
+	return findings
+}
+
 // addSpend prices each group as its first type, at its full count. A training plan's fee is shared over its hours.
 func (q *question) addSpend(r *report.Report, res *Result) {
 	r.Spend, r.Launch = &report.Spend{Cost: new(resource.Money(0))}, launch.Request{Replaces: q.Replaces}
@@ -84,14 +105,15 @@ func (q *question) addSpend(r *report.Report, res *Result) {
 }
 
 func (q *question) answer(res *Result, hasErrors bool) (report.Verdict, string) {
-	var open []string
+	var open, others []string
 	for _, c := range res.Checks {
 		if c.Status == checks.Unknown && c.Need != nil {
 			open = append(open, needOf(c))
 		} else if c.Status == checks.Unknown {
-			open = append(open, c.Subject)
+			others = append(others, c.Subject)
 		}
 	}
+	open = append(open, others...) // amounts first, as only the first few are named
 	region, failed := q.launch.Region.Name, res.Count(checks.Fail)
 	switch {
 	case failed > 0:

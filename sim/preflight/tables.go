@@ -44,7 +44,7 @@ func limitsSection(all []checks.Check) report.Section {
 	s.Table = report.Table{Lead: leadingRows, Columns: []report.Column{{Title: "Limit"}, {Title: "Key"}, {Title: "Unit"}, {Title: "Need", Numeric: true}, {Title: "Left", Numeric: true}}}
 	if migration {
 		s.Table.Columns[3].Title = "While both run"
-		s.Table.Columns = append(s.Table.Columns, report.Column{Title: "Afterwards", Numeric: true})
+		s.Table.Columns = append(s.Table.Columns, report.Column{Title: "Afterwards", Unit: "against now", Numeric: true})
 	}
 	chart := report.Stacks{Name: "Need", Unit: "Share of what is left, or of the need if that is more (%)", Max: 100, Series: []report.StackSeries{
 		{Part: report.Requested, Name: "Needed"}, {Part: report.Idle, Name: "Left over"}, {Part: report.Over, Name: "Short"},
