@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,11 @@ func (p *page) groups() []fieldGroup {
 	groups := []fieldGroup{{}}
 	for _, f := range p.fields {
 		if f.Group == sim.CommandLineOnly {
+			continue
+		}
+		// Files that came along from another question change the answer, so they are never folded away.
+		if f.Kind == params.Files && f.Group != "" && p.query.Has(f.Name) {
+			groups[0].fields = slices.Insert(groups[0].fields, 0, f)
 			continue
 		}
 		i := slices.IndexFunc(groups, func(g fieldGroup) bool { return g.title == f.Group })
@@ -55,6 +61,22 @@ func (p *page) labelOf(name string) string {
 		return p.fields[i].Label
 	}
 	return ""
+}
+
+// piece is plain text, or the flag of a field.
+type piece struct{ text, field string }
+
+var flagInText = regexp.MustCompile(`--[a-z]+(-[a-z]+)*`)
+
+func (p *page) splitAtFlags(text string) (pieces []piece) {
+	done := 0
+	for _, at := range flagInText.FindAllStringIndex(text, -1) {
+		name := text[at[0]+len("--") : at[1]]
+		if slices.ContainsFunc(p.fields, func(f params.Field) bool { return f.Name == name && f.Group != sim.CommandLineOnly }) {
+			pieces, done = append(pieces, piece{text: text[done:at[0]]}, piece{text[at[0]:at[1]], name}), at[1]
+		}
+	}
+	return append(pieces, piece{text: text[done:]})
 }
 
 // hint is the placeholder on a page, where a word such as FILE or N would say nothing.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -29,6 +30,8 @@ type frame struct {
 	scope url.Values
 	// carried also has the workload and the node set-up, which go along to the next question.
 	carried url.Values
+	// from is the question whose answer led here without its files, and to which the menu leads back.
+	from *url.URL
 }
 
 func (s *server) frame(r *http.Request) frame {
@@ -46,6 +49,7 @@ func (s *server) frame(r *http.Request) frame {
 	}
 	f.scope = params.Encode(fields)
 	f.carried = f.scope
+	f.from, _ = url.Parse(r.URL.Query().Get(fromKey)) // nil if it is no address
 	return f
 }
 
@@ -73,3 +77,16 @@ func address(path string, query url.Values) string {
 
 // link leads to another page on the same data.
 func (f frame) link(path string) templ.SafeURL { return templ.SafeURL(address(path, f.scope)) }
+
+// menuLink leads to another page with what is carried, or back to the question that led here.
+func (f frame) menuLink(path string) templ.SafeURL {
+	if f.from == nil || f.from.Path != path {
+		return templ.SafeURL(address(path, f.carried))
+	}
+	query := f.from.Query()
+	for _, field := range params.Fields(&sim.Scope{}) {
+		query.Del(field.Name)
+	}
+	maps.Copy(query, f.scope)
+	return templ.SafeURL(address(path, query))
+}

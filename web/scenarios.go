@@ -21,14 +21,15 @@ import (
 )
 
 // Beside its options, a question's address has the file that it was opened from, that file's revision,
-// and the options of a pinned baseline.
+// the options of a pinned baseline, and the question whose answer led to it.
 const (
 	savedKey    = "saved"
 	revisionKey = "rev"
 	baselineKey = "baseline"
+	fromKey     = "from"
 )
 
-var stateKeys = []string{savedKey, revisionKey, baselineKey}
+var stateKeys = []string{savedKey, revisionKey, baselineKey, fromKey}
 
 // question is the page's options alone.
 func (p *page) question() url.Values {

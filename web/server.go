@@ -48,6 +48,7 @@ func New(config Config) http.Handler {
 	r.Get("/compare", s.compare)
 	r.Get("/review", s.review)
 	r.Get("/file", s.sendFile)
+	r.Post("/files", s.act(s.receiveFiles))
 	r.Get("/open", s.act(s.open))
 	r.Post("/save", s.act(s.save))
 	r.Post("/duplicate", s.act(s.duplicate))

@@ -199,6 +199,9 @@ func (p *page) follow(link *report.Link) templ.SafeURL {
 			query.Del(o.Name)
 		}
 	}
+	if name != p.simulation.Name && slices.Contains(link.Set, report.Option{Name: "files"}) {
+		query.Set(fromKey, address(p.path, p.query))
+	}
 	return templ.SafeURL(address("/"+name, query))
 }
 

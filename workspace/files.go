@@ -30,6 +30,9 @@ var (
 	ourFile  = regexp.MustCompile(`(?m)^(simulation|sections)\s*:`)
 )
 
+// IsDocument tells a scenario or a review from other files.
+func IsDocument(content []byte) bool { return ourFile.Match(content) }
+
 const trash = ".trash"
 
 func (w Workspace) path(name string) (string, error) {
@@ -46,7 +49,7 @@ func (w Workspace) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !ourFile.Match(content) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !IsDocument(content) {
 		return nil, fmt.Errorf("the workspace has no scenario or review %s", name)
 	}
 	return content, err
@@ -80,6 +83,24 @@ func numbered(stem string, n int, extension string) string {
 // Create keeps a new file under a free name made from a title, and returns that.
 func (w Workspace) Create(title string, content []byte) (string, error) {
 	return create(w.Dir, stem(strings.ToLower(title), "scenario")+".yaml", content)
+}
+
+// Add keeps a file under its own name, by which reviews know it. It never replaces one that differs.
+func (w Workspace) Add(name string, content []byte) error {
+	path, err := w.path(name)
+	if err == nil {
+		err = os.MkdirAll(w.Dir, 0o700)
+	}
+	if err == nil {
+		err = wholefile.Destination{Path: path}.Write(content)
+	}
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if old, err := w.Read(name); err != nil || !bytes.Equal(old, content) {
+		return fmt.Errorf("the workspace has another %s; delete that first, or run headroom --workspace with the colleague's folder", name)
+	}
+	return nil
 }
 
 // create numbers the name if it is taken.

@@ -43,7 +43,10 @@ func NewLibrary(w Workspace, given string) *Library {
 // Entry is a snapshot by the name that a page gives it, and by that which a command line does.
 type Entry struct{ Name, Path string }
 
-var snapshotExtensions = []string{".db", ".sqlite", ".sqlite3"}
+// IsSnapshot goes by a file's name.
+func IsSnapshot(name string) bool {
+	return slices.Contains([]string{".db", ".sqlite", ".sqlite3"}, filepath.Ext(name))
+}
 
 // List returns the default first, then the workspace's files, then the rest of the built-in ones.
 func (l *Library) List() []Entry {
@@ -58,7 +61,7 @@ func (l *Library) List() []Entry {
 	}
 	files, _ := os.ReadDir(l.workspace.Dir) // a folder that is not there yet holds none
 	for _, file := range files {
-		if name := file.Name(); slices.Contains(snapshotExtensions, filepath.Ext(name)) && !strings.HasPrefix(name, ".") {
+		if name := file.Name(); IsSnapshot(name) && !strings.HasPrefix(name, ".") {
 			add(Entry{name, filepath.Join(l.workspace.Dir, name)})
 		}
 	}

@@ -47,7 +47,7 @@ func (r *Review) Mask() {
 			return standIns[found]
 		})
 	}
-	r.Name, r.Summary = mask(r.Name), r.Summary.Reworded(mask)
+	r.Name, r.Sources, r.Summary = mask(r.Name), mask(r.Sources), r.Summary.Reworded(mask)
 	for i := range r.Parts {
 		p := &r.Parts[i]
 		if p.Title, p.Note = mask(p.Title), mask(p.Note); p.Report != nil {

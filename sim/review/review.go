@@ -18,7 +18,9 @@ import (
 
 // Review is an Outline with its answers.
 type Review struct {
-	Name    string
+	Name string
+	// Sources names the snapshots that the scenarios ran on.
+	Sources string
 	Summary *report.Report
 	// Parts follow the outline's sections, and end with the assumptions.
 	Parts []Part
@@ -38,6 +40,17 @@ type Part struct {
 
 // Outcomes returns the scenarios by their files.
 func (r *Review) Outcomes() map[string]*Outcome { return r.outcomes }
+
+func sources(outcomes []*Outcome) string {
+	var names []string
+	for _, o := range outcomes {
+		names = append(names, o.Snapshot.Name+" of "+o.Snapshot.TakenAt.Format(time.DateOnly))
+	}
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) == 1 {
+		return "the snapshot " + names[0]
+	}
+	return "the snapshots " + suggest.Some(names)
+}
 
 // Build runs each scenario once, two at a time. One that cannot be answered fails the review, and does not
 // stop it, as a newer snapshot may have dropped its type or region. A file that cannot be read does.
@@ -81,7 +94,7 @@ func (f *Folder) Build(ctx context.Context, outline *Outline) (*Review, error) {
 	}
 	r.Summary, r.trend = s.report(ctx)
 	if len(outcomes) > 0 {
-		r.Parts = append(r.Parts, assumptions(outcomes))
+		r.Sources, r.Parts = sources(outcomes), append(r.Parts, assumptions(outcomes))
 	}
 	return r, nil
 }

@@ -68,11 +68,7 @@ func (s *summary) gather(ctx context.Context) (failing, unpriced []string) {
 	for _, o := range s.counted {
 		s.Scenarios = append(s.Scenarios, o.row())
 		if !o.OK() {
-			fix := "Look into " + o.Name + "."
-			if at := slices.IndexFunc(o.Findings, func(f report.Finding) bool { return f.Level == report.Error }); at >= 0 {
-				fix = cmp.Or(o.Findings[at].Fix, "Look into this: "+o.Findings[at].Message)
-			}
-			failing, s.Actions = append(failing, o.Name), append(s.Actions, Action{fix, o.Name + " fails."})
+			failing, s.Actions = append(failing, o.Name), append(s.Actions, Action{o.remedy(), o.Name + " fails."})
 		}
 		if o.Spend == nil {
 			continue
@@ -101,6 +97,19 @@ func (s *summary) gather(ctx context.Context) (failing, unpriced []string) {
 		s.Actions = append(s.Actions, Action{"Consider: " + each.Change + ".", fmt.Sprintf("%s could cost %s a month less.", each.Scenario, each.USDPerMonth)})
 	}
 	return failing, unpriced
+}
+
+// remedy is the fix of the first error or, if that has none, the smallest change that the answer offers.
+func (o *Outcome) remedy() string {
+	var failure, change report.Finding
+	for _, f := range slices.Backward(o.Findings) {
+		if f.Level == report.Error {
+			failure = f
+		} else if f.Code == "change" {
+			change = f
+		}
+	}
+	return cmp.Or(failure.Fix, change.Fix, "Look into this: "+cmp.Or(failure.Message, o.Answer))
 }
 
 // gatherLimits keeps the worst outlook for each limit.

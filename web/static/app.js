@@ -77,11 +77,28 @@ function switchTo(name, value) {
 
   document.addEventListener("change", ({ target }) => target.dataset.scope && switchTo(target.dataset.scope, target.value));
 
+  document.addEventListener("click", (event) => {
+    const field = document.getElementById(event.target.closest('a[href^="#f-"]')?.hash.slice(1));
+    if (!field) return;
+    event.preventDefault();
+    field.closest("details")?.setAttribute("open", "");
+    field.scrollIntoView({ block: "center" });
+    (field.querySelector("button, input:not([type=hidden])") ?? field).focus();
+  });
+
+  // Buttons for ticked scenarios wait until enough are ticked.
+  function countTicks() {
+    const ticked = document.querySelectorAll("[name=scenario]:checked").length;
+    for (const button of document.querySelectorAll("[data-ticks]")) button.disabled = ticked < button.dataset.ticks;
+  }
+  addEventListener("pageshow", countTicks);
+  document.addEventListener("change", countTicks);
+
   // A link in the result that only changes inputs is followed through the form, with no new page.
   document.addEventListener("click", (event) => {
     const link = event.target.closest("#result a");
     const form = document.getElementById("inputs");
-    if (!link || !form || link.pathname !== location.pathname || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!link || !form || event.defaultPrevented || link.pathname !== location.pathname || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const [wanted, present] = [link.search, location.search].map((query) => new URLSearchParams(query));
     const names = [...new Set([...wanted.keys(), ...present.keys()])].filter((name) => wanted.get(name) !== present.get(name));
     const controls = names.map((name) => form.elements[name]);

@@ -110,10 +110,15 @@ if (document.getElementById("drop")) {
       showPasted(byId("pasting").hidden);
       pasted.focus();
     }
-    if (target.matches("[data-clear]")) {
+    if (!target.matches("[data-clear], [data-keep-last]")) return;
+    // These options name items of the workload.
+    for (const control of [byId("f-edit"), byId("f-item")]) if (control) control.value = "";
+    if (target.matches("[data-keep-last]")) {
+      for (const input of [...byId("held").querySelectorAll("input")].slice(0, -1)) input.remove();
+      form.requestSubmit();
+    } else {
       files.clear();
-      // These options name items of the workload.
-      for (const control of [pasted, byId("f-edit"), byId("f-item")]) if (control) control.value = "";
+      pasted.value = "";
       byId("held").replaceChildren();
       send();
     }

@@ -1,7 +1,11 @@
 // Takes a snapshot dropped on any page into the workspace, and switches the page to it.
+// The page of reviews takes scenarios and reviews too.
 "use strict";
 {
   const isSnapshot = (file) => /\.(db|sqlite3?)$/i.test(file.name);
+  const kept = document.getElementById("choose-kept");
+  kept?.addEventListener("change", () => kept.form.requestSubmit());
+  document.querySelector("[data-choose-kept]")?.addEventListener("click", () => kept.click());
 
   async function receive(file) {
     document.body.ariaBusy = true;
@@ -28,7 +32,10 @@
     event.preventDefault();
     document.body.classList.remove("dragging");
     const files = [...event.dataTransfer.files];
-    if (files.some(isSnapshot) || !document.getElementById("drop")) {
+    if (kept) {
+      kept.files = event.dataTransfer.files;
+      kept.form.requestSubmit();
+    } else if (files.some(isSnapshot) || !document.getElementById("drop")) {
       event.stopImmediatePropagation();
       files.length === 1 ? receive(files[0]) : showFault("Drop a snapshot by itself.");
     }
