@@ -2,10 +2,12 @@ package web
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
+	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/report"
 )
 
@@ -81,14 +83,26 @@ func drawLines(c report.Lines) drawing {
 	return drawing{Options: line.JSON(), Height: linesHeight}
 }
 
+// labelRoom is the pixels that the longest number on the Y axis needs, with its commas.
+func labelRoom(lines []report.PointGroup) int {
+	const least, perCharacter = 56, 10
+	var top float64
+	for _, line := range lines {
+		for _, p := range line.Points {
+			top = max(top, p.Y)
+		}
+	}
+	return max(least, perCharacter*len(resource.Count(int64(2*top))))
+}
+
 func drawCurves(c report.Curves) drawing {
 	least, most := ends(c.Y)
-	marks := marked(c.Marks...)
+	marks, gap := marked(c.Marks...), labelRoom(c.Lines)
 	line := charts.NewLine()
 	line.SetGlobalOptions(
 		xAxis(c.X),
-		charts.WithYAxisOpts(opts.YAxis{Type: scale(c.Y), Name: c.Y.Title, NameLocation: "middle", NameGap: 56, Min: least, Max: most}),
-		charts.WithGridOpts(opts.Grid{Left: "76", Right: "24", Top: "60", Bottom: "46"}),
+		charts.WithYAxisOpts(opts.YAxis{Type: scale(c.Y), Name: c.Y.Title, NameLocation: "middle", NameGap: gap, Min: least, Max: most}),
+		charts.WithGridOpts(opts.Grid{Left: strconv.Itoa(gap + 20), Right: "24", Top: "60", Bottom: "46"}),
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true), Top: "0", Left: "0", Icon: "roundRect"}),
 		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: "axis"}),
 	)

@@ -114,7 +114,7 @@ func (q *question) addItems(r *report.Report, results []ItemResult, noun string)
 	r.Sections = slices.Insert(r.Sections, min(1, len(r.Sections)), s)
 	switch failing {
 	case 0:
-		r.Answer += fmt.Sprintf(" It is the largest of %d items, and one %s of each fits.", len(results), noun)
+		r.Answer += fmt.Sprintf(" It is the largest of %s, and one %s of each fits.", resource.Plural(len(results), "item"), noun)
 	case 1:
 		r.Answer += fmt.Sprintf(" The other items, %d in all, fit.", len(results)-1)
 	default:

@@ -170,7 +170,7 @@ func (q *question) optionsSection(id, title string, options []*Option) report.Se
 		{Title: "Type"}, hardware,
 		{Title: "Per node", Numeric: true}, {Title: "Nodes", Numeric: true},
 		{Title: "Cost", Unit: "USD/h", Numeric: true},
-		{Title: "Used", Unit: "%", Numeric: true},
+		{Title: "Utilisation", Unit: "%", Numeric: true},
 		{Title: "Idle", Unit: "%", Numeric: true, Detail: true},
 		{Title: "Stranded", Unit: "%", Numeric: true, Detail: true},
 		{Title: "Overhead", Unit: "%", Numeric: true, Detail: true},

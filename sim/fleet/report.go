@@ -205,7 +205,7 @@ func (q *question) findings(res *Result) (findings []report.Finding) {
 		add(report.Info, "pool-depth", "", "AWS does not publish how deep pools are. The allocation is an estimate, for up to %d instances in each (--pool-depth).", q.Depth)
 	}
 	if len(assumed) > 0 {
-		add(report.Unknown, "spot-price", "", "The snapshot has no spot price for %s, so they are taken to cost %s less than on demand (--spot-discount).", suggest.Some(assumed), resource.PercentText(int64(q.Discount)))
+		add(report.Unknown, "spot-price", "", "The snapshot has no spot price for %s, so spot is taken to cost %s less than on demand (--spot-discount).", suggest.Some(assumed), resource.PercentText(int64(q.Discount)))
 	} else if len(q.region.Prices) == 0 {
 		findings = append(findings, report.NoPrices(q.region.Name))
 	}

@@ -86,6 +86,8 @@ func (p *Params) reportRoom(r *report.Report, region *catalog.Region, offer cata
 		return cmp.Compare(most(a), most(b))
 	})
 	switch {
+	case room.Instances != nil && *room.Instances == 1:
+		r.Answer = fmt.Sprintf("1 more %s fits in the quota %s.", what, b.Name)
 	case room.Instances != nil:
 		r.Answer = fmt.Sprintf("%s more %s fit in the quota %s.", resource.Count(*room.Instances), what, b.Name)
 	case room.AtMost != nil:
@@ -151,7 +153,7 @@ func section(all, named []Balance) report.Section {
 	s := report.Section{ID: "quotas", Title: "Used against limit", Note: "On-demand use includes the full size of the account's own capacity reservations."}
 	s.Table.Columns = []report.Column{
 		{Title: "Quota"}, {Title: "Used", Numeric: true}, {Title: "Limit", Numeric: true}, {Title: "Left", Numeric: true},
-		{Title: "Used", Unit: "%", Numeric: true}, {Title: "Unit"}, {Title: "Code"},
+		{Title: "Share", Unit: "%", Numeric: true}, {Title: "Unit"}, {Title: "Code"},
 	}
 	chart := report.Stacks{Name: "Used", Unit: "Share of the limit (%)", Max: 100, Series: []report.StackSeries{
 		{Part: report.Requested, Name: "Used"}, {Part: report.Idle, Name: "Left"},

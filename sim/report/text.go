@@ -9,6 +9,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/headroom/headroom/resource"
 )
 
 // textWidth is fixed, not read from the terminal, so that output is the same everywhere.
@@ -152,9 +154,13 @@ func (t *textWriter) figures(figures []Figure) {
 }
 
 func (t *textWriter) findings(findings []Finding) {
-	for _, f := range findings {
+	first, repeats := WithoutRepeats(findings)
+	for _, f := range first {
 		lead := fmt.Sprintf("  %-9s", f.Level)
 		t.paragraph(lead, f.Message, levelColors[f.Level])
 		t.paragraph(strings.Repeat(" ", len(lead)), f.Fix, "")
+	}
+	if len(repeats) > 0 {
+		t.paragraph("  ", fmt.Sprintf("%s more like these with --format markdown", resource.Count(int64(len(repeats)))), faint)
 	}
 }

@@ -56,7 +56,10 @@ func Answer(ctx context.Context, snapshot *catalog.Snapshot, s *sim.Scenario) (*
 		if err != nil {
 			return nil, &params.Error{Name: "growth", Err: err}
 		}
-		results.Runway, o.Answer = o.runway, o.Answer+" "+o.runway.answer()
+		// A No has already said what is too small.
+		if results.Runway = o.runway; o.Verdict != report.No || !slices.ContainsFunc(o.runway.Limits, (*Limit).exceeded) {
+			o.Answer += " " + o.runway.answer()
+		}
 		o.Add(o.runway.findings()...)
 		o.lead(o.runway.sections()...)
 	}

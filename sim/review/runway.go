@@ -152,7 +152,7 @@ func (r *Runway) noteCheck(c checks.Check, month int64) {
 	switch reserved := c.Code == checks.PlanCode || c.Code == checks.ReservationCode; {
 	case c.Key != "" && c.Have != nil:
 		fix := c.Fix
-		if c.Code == checks.SubnetCode {
+		if c.Code == checks.SubnetCode && checks.SmallestCIDR(c.Most) > 0 {
 			fix = "Add a subnet. " + fix
 		}
 		if c.Status == checks.Unknown {

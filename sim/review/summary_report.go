@@ -41,7 +41,7 @@ func (s *summary) report(ctx context.Context) (*report.Report, []Past) {
 	case len(failing) == 1:
 		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %s fails. %s", failing[0], r.Answer)
 	case len(failing) > 1:
-		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %s fail. %s", suggest.Some(failing), r.Answer)
+		r.Verdict, r.Answer = report.No, fmt.Sprintf("No: %d of the %d scenarios fail. %s", len(failing), len(s.counted), r.Answer)
 	case len(s.overdrawn) > 0:
 		r.Verdict, r.Answer = report.No, "No: the scenarios do not fit together. "+r.Answer
 	}

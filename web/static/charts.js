@@ -22,7 +22,7 @@
       textStyle: { fontFamily: variable("--font") },
       valueAxis: scale,
       logAxis: scale,
-      categoryAxis: { ...scale, axisLabel: { ...text, width: 220, overflow: "truncate" } },
+      categoryAxis: { ...scale, axisLabel: { ...text, width: 19 * fontSize, overflow: "truncate" } },
       legend: { textStyle: text, itemHeight: 11, itemWidth: 18, itemGap: 16 },
       // The HTML tooltip needs inline styles, which the Content-Security-Policy forbids.
       tooltip: { renderMode: "richText", confine: true, backgroundColor: variable("--surface"), borderColor: variable("--control-line"), textStyle: text },
