@@ -104,3 +104,17 @@ func TestANewJobLeavesTheLastOnesFilesBehind(t *testing.T) {
 	b.click("[name=scenario]")
 	b.until(`!document.querySelector("#add").disabled && document.querySelector("#compare").disabled`)
 }
+
+func TestTheManualHasTheTermsOfThePages(t *testing.T) {
+	manual := string(content(t, "../docs", "usage.md"))
+	page := html.UnescapeString(get(newApp(t, host), "/pack?files=example:shop").Body.String())
+	found := regexp.MustCompile(`<dt>([^<]+)</dt><dd>([^<]+)</dd>`).FindAllStringSubmatch(page, -1)
+	for _, term := range found {
+		if row := "| " + term[1] + " | " + term[2] + " |"; !strings.Contains(manual, row) {
+			t.Errorf("the manual lacks %s", row)
+		}
+	}
+	if len(found) == 0 {
+		t.Error("the page has no terms")
+	}
+}
