@@ -13,6 +13,8 @@ func TestUnknownZonesMakeOneFinding(t *testing.T) {
 	}
 	wantIn(t, a.finding("zone").Message, "m5a.2xlarge in us-east-1a and m5a.2xlarge in us-east-1b")
 	wantIn(t, a.Answer, "2 network interfaces", "16 vCPUs of the quota Standard on-demand")
+	wantIn(t, a.finding("quota").Fix, "--have L-DF5E4CA3=N")
+	wantIn(t, exits(t, exitNo, "preflight --launch m5a.2xlarge=2 --platform slurm --have L-DF5E4CA3=1"), "needs 2 interfaces")
 	wantIn(t, a.finding("account").Fix, "snapshot create")
 	wantIn(t, exits(t, exitYes, "preflight --launch m5a.2xlarge=2 --replaces m5.4xlarge=3"), "afterwards 32 fewer are in use than now")
 }

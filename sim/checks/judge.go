@@ -35,7 +35,11 @@ func (r *run) judge(l *limit) Check {
 		c.Message = fmt.Sprintf("The launch needs %s of %s, which has %s left.", need, title, resource.Count(l.bound()))
 	case l.Left == nil:
 		c.Status, c.Message = Unknown, fmt.Sprintf("Not checked: the launch needs %s of %s, and the snapshot lacks what is left.", need, title)
-		c.Fix = fmt.Sprintf("Type it in with --have %s=N.", l.key)
+		key := l.key
+		if strings.EqualFold(key, l.Code) {
+			key = l.Code // as AWS spells it: a small L reads as an I
+		}
+		c.Fix = fmt.Sprintf("Type it in with --have %s=N.", key)
 	case l.most > *l.Left:
 		c.Status, c.Fix = Unknown, "Give --pods-per-node for a closer figure."
 		c.Message = fmt.Sprintf("Not checked: by its pods, the launch needs %s of %s, which has %s left.", need, title, resource.Count(*l.Left))
