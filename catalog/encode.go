@@ -19,7 +19,12 @@ const idLength = 12
 // Encode gives the bytes of a snapshot file. The same regions, in any order, give the same bytes.
 // The file holds every region's Types once; where two describe a type differently, the first by
 // name wins. It is dated by the latest source. Values that Decode would refuse are an error.
-func Encode(ctx context.Context, regions []*Region) (file []byte, err error) {
+func Encode(ctx context.Context, regions []*Region) ([]byte, error) {
+	return encode(ctx, nil, regions)
+}
+
+// encode starts from a copy of base, if that is not nil: see Snapshot.clear.
+func encode(ctx context.Context, base *Snapshot, regions []*Region) (file []byte, err error) {
 	if len(regions) == 0 {
 		return nil, errors.New("a snapshot needs at least one region")
 	}
@@ -31,11 +36,19 @@ func Encode(ctx context.Context, regions []*Region) (file []byte, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("building the snapshot: %w", err)
 	}
-	err = inMemory(ctx, nil, func(conn *sql.Conn) error {
+	if base != nil {
+		file = base.file
+	}
+	err = inMemory(ctx, file, func(conn *sql.Conn) error {
+		if base != nil {
+			if err := base.clear(ctx, conn, &shared, perRegion); err != nil {
+				return err
+			}
+		}
 		if err := insertAll(ctx, conn, shared, perRegion); err != nil {
 			return err
 		}
-		// Inserts leave pages part empty, and the file is made to be sent.
+		// VACUUM builds the file anew, with full pages and no trace of deleted rows (sqlite.org/lang_vacuum.html).
 		if _, err := conn.ExecContext(ctx, "VACUUM"); err != nil {
 			return err
 		}

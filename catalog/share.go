@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"maps"
 	"slices"
@@ -42,7 +43,40 @@ func Share(ctx context.Context, s *Snapshot, o ShareOptions) ([]byte, error) {
 		}
 		kept[i] = &shared
 	}
-	return Encode(ctx, kept)
+	return encode(ctx, s, kept)
+}
+
+// unmasked are the tables that name no account. A shared copy has a region's rows of each either
+// unchanged or not at all.
+var unmasked = []string{"market", "offering", "price", "spot_price", "interruption", "hyperpod_price"}
+
+// clear deletes from a copy of the file all that may have changed. The rest, which is most of the
+// file, stays, and is taken off the rows to write.
+func (s *Snapshot) clear(ctx context.Context, conn *sql.Conn, shared *sharedRows, perRegion []*regionRows) (err error) {
+	run := func(query string, args ...any) {
+		if err == nil {
+			_, err = conn.ExecContext(ctx, query, args...)
+		}
+	}
+	if run("DELETE FROM snapshot; DELETE FROM region"); len(shared.types) == len(s.types) {
+		shared.types, shared.accelerators = nil, nil
+	} else {
+		run("DELETE FROM accelerator; DELETE FROM instance_type")
+	}
+	for _, name := range s.RegionNames() {
+		rows := &regionRows{}
+		if at := slices.IndexFunc(perRegion, func(r *regionRows) bool { return r.name == name }); at >= 0 {
+			rows = perRegion[at]
+		}
+		for _, t := range rows.tables() {
+			if slices.Contains(unmasked, t.name) && t.count() > 0 {
+				t.forget()
+			} else {
+				run("DELETE FROM "+t.name+" WHERE region = ?", name)
+			}
+		}
+	}
+	return err
 }
 
 func (o ShareOptions) split(s *Snapshot, all []*Region) (kept, dropped []*Region, err error) {

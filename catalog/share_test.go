@@ -108,3 +108,19 @@ func TestShareRefusesRegionsItCannotHonour(t *testing.T) {
 		}
 	}
 }
+
+func TestASharedCopyHasTheRowsOfOneBuiltFromNothing(t *testing.T) {
+	for _, o := range []catalog.ShareOptions{{}, {Regions: []string{"us-east-1"}}, {Regions: []string{"eu-west-1"}}, {DropPrivatePrices: true}} {
+		regions := fixtureRegions()
+		regions[0].Sources[catalog.SourceSpotPrices] = catalog.Source{Status: catalog.Complete, Origin: catalog.Private}
+		_, shared := share(t, regions, o)
+		read, err := shared.Regions()
+		if err != nil {
+			t.Fatalf("%+v: %v", o, err)
+		}
+		const header = 100 // which counts the changes to a file
+		if !bytes.Equal(shared.File()[header:], mustEncode(t, read)[header:]) {
+			t.Errorf("%+v: the files differ", o)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -120,10 +121,13 @@ func (c *snapshotShareCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	regions, err := shared.Regions()
+	regions, err := original.Regions()
 	if err != nil {
 		return err
 	}
+	regions = slices.DeleteFunc(regions, func(r *catalog.Region) bool {
+		return c.DropPrivatePrices || !slices.Contains(shared.RegionNames(), r.Name)
+	})
 	if err := destination.Write(file); err != nil {
 		return withForceHint(err)
 	}

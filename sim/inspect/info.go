@@ -99,9 +99,15 @@ func describe(r *catalog.Region) RegionInfo {
 
 func counts(r *catalog.Region) map[catalog.SourceName]int64 {
 	n := map[catalog.SourceName]int64{catalog.SourceInterfaces: r.Interfaces}
+	for _, zones := range r.Offerings {
+		n[catalog.SourceOfferings] += int64(len(zones))
+	}
+	for _, zones := range r.SpotPrices {
+		n[catalog.SourceSpotPrices] += int64(len(zones))
+	}
 	for name, size := range map[catalog.SourceName]int{
-		catalog.SourceZones: len(r.Zones), catalog.SourceTypes: len(r.Markets), catalog.SourceOfferings: len(offerings(r)),
-		catalog.SourcePrices: len(r.Prices), catalog.SourceSpotPrices: len(spotPools(r)), catalog.SourceInterruptions: len(r.Interruptions),
+		catalog.SourceZones: len(r.Zones), catalog.SourceTypes: len(r.Markets),
+		catalog.SourcePrices: len(r.Prices), catalog.SourceInterruptions: len(r.Interruptions),
 		catalog.SourceReservations: len(r.Reservations), catalog.SourceSubnets: len(r.Subnets),
 		catalog.SourceHyperPodPrices: len(r.HyperPodPrices), catalog.SourceTrainingPlans: len(r.TrainingPlans),
 	} {
