@@ -135,7 +135,7 @@ func TestPackFollowsNodePools(t *testing.T) {
 	files := cheap + pool("main", "cpu: 8", only("m5.xlarge")) + deployment("bold", 1, "tolerations: [{operator: Exists}]", "cpu: 3, memory: 1Gi")
 	a := askWith[packResult](t, files+deployment("web", 3, "", "cpu: 3, memory: 1Gi"), "pack - --resilience none")
 	wantCost(t, a, price(t, "t4g.xlarge")+2*price(t, "m5.xlarge"))
-	if f := a.finding("pool-limit"); a.OK || f.Need != 12000 || f.Have != 8000 {
+	if f := a.finding("pool-limit"); a.OK || f.Need != 12 || f.Have != 8 {
 		t.Errorf("got %+v", a.Findings)
 	}
 	wantIn(t, askWith[packResult](t, cheap+deployment("web", 1, "", "cpu: 1, memory: 1Gi"), "pack -").finding("unplaced").Message, "taint cheap")
@@ -179,4 +179,36 @@ func TestPackExportsThePlan(t *testing.T) {
 		t.Errorf("with its own pools: %s", a.Answer)
 	}
 	wantRefusal(t, headroom(t, question+" --export nodepool"), "did you mean nodepools")
+}
+
+func TestPackKeepsWorkOnTodaysNodesWhereNoPoolWouldTakeIt(t *testing.T) {
+	const pool = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: gpu}\n" +
+		"spec: {template: {spec: {requirements: [], nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: gpu}, taints: [{key: nvidia.com/gpu, effect: NoSchedule}]}}}\n"
+	a := askWith[packResult](t, "name,count,cpu,memory\nweb,6,1,1Gi\n", "pack - --today m5.2xlarge=3 --keep-nodes "+tempFile(t, "pool.yaml", pool))
+	if wantCost(t, a, 3*price(t, "m5.2xlarge")); !a.OK {
+		t.Error(a.Answer)
+	}
+}
+
+func TestPackOnTheExampleIsNoDearerThanWithFewerTypes(t *testing.T) {
+	cost := func(flags string) float64 {
+		return *ask[packResult](t, "pack example:shop --compare none "+flags).Result.Cost
+	}
+	plan := cost("")
+	for _, flags := range []string{"--max-types 2", "--max-types 3", "--max-node-vcpus 8"} {
+		if narrower := cost(flags); narrower < plan {
+			t.Errorf("the plan costs %v, and %v with %s", plan, narrower, flags)
+		}
+	}
+}
+
+func TestPackUsesTheZonesWhoseSubnetsHaveRoom(t *testing.T) {
+	// The example account's subnets have 2,870, 3,105, 640 and 187 free addresses in az1, az2, az4 and az6.
+	var zones []string
+	for _, n := range askWith[packResult](t, "name,count,cpu,memory\nweb,3,1,1Gi\n", "pack - --snapshot example --types m5").Result.Nodes {
+		zones = append(zones, n.Zone)
+	}
+	if slices.Sort(zones); !slices.Equal(slices.Compact(zones), []string{"use1-az1", "use1-az2", "use1-az4"}) {
+		t.Errorf("got %v", zones)
+	}
 }

@@ -82,7 +82,7 @@ func (q *Question) newRule(item *workload.Item) *rule {
 		r.zones, r.zonal = q.zones.meeting(term)
 		r.terms = [][]workload.Requirement{withoutZones(term)}
 		meets := func(c *Class) bool { return c.zones&r.zones != 0 && r.matches(c) }
-		return possible && (slices.ContainsFunc(q.Classes, meets) || slices.ContainsFunc(q.aside, meets))
+		return possible && (slices.ContainsFunc(q.Classes, meets) || slices.ContainsFunc(q.aside, meets) || r.zones != 0 && slices.ContainsFunc(q.today.classes, r.matches))
 	})
 	if lead < 0 {
 		r.terms = nil

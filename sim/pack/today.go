@@ -20,6 +20,8 @@ type todaysFleet struct {
 	nodes []todaysNodes
 	// strange are the types that the snapshot lacks, whose nodes are left out.
 	strange []string
+	// classes have one for each type and market. They are in no pool.
+	classes []*Class
 	// groups are the nodes for package layout.
 	groups []layout.Group
 }
@@ -30,6 +32,8 @@ type todaysNodes struct {
 	market catalog.Market
 	count  int64
 }
+
+func (n todaysNodes) isOf(c *Class) bool { return c.Name == n.Name && c.market == n.market }
 
 func (q *Question) readToday() error {
 	for _, e := range q.Today {
@@ -47,6 +51,14 @@ func (q *Question) readToday() error {
 			q.today.strange = append(q.today.strange, name)
 		} else if err == nil {
 			q.today.nodes = append(q.today.nodes, todaysNodes{offer, n.Zone, either(n.Spot, catalog.Spot, catalog.OnDemand), n.Count})
+		}
+	}
+	for _, n := range q.today.nodes {
+		if !slices.ContainsFunc(q.today.classes, n.isOf) {
+			c := &Class{Node: q.Model.Node(n.Offer), source: &source{q.Model, &workload.Pool{}}, market: n.market, owned: true}
+			c.Allocatable, c.Available = c.Allocatable.Max(resource.Vector{}), c.Available.Max(resource.Vector{})
+			q.setPrice(c, true)
+			q.today.classes = append(q.today.classes, c)
 		}
 	}
 	if len(q.today.strange) > 0 {
@@ -85,15 +97,10 @@ func (t *todaysFleet) outdates(offer catalog.Offer, floor int64) bool {
 
 // addTodaysClasses deals nodes whose zone is not given among the first three zones.
 func (q *Question) addTodaysClasses() (home layout.ZoneSet) {
-	from, turn := &source{q.Model, &workload.Pool{}}, 0
+	first, turn := len(q.Classes), 0
+	q.Classes = append(q.Classes, q.today.classes...)
 	for _, n := range q.today.nodes {
-		at := slices.IndexFunc(q.Classes, func(c *Class) bool { return c.owned && c.Title() == n.Title() && c.market == n.market })
-		if at < 0 {
-			c := &Class{Node: q.Model.Node(n.Offer), source: from, market: n.market, owned: true}
-			c.Allocatable, c.Available = c.Allocatable.Max(resource.Vector{}), c.Available.Max(resource.Vector{})
-			q.setPrice(c, true)
-			at, q.Classes = len(q.Classes), append(q.Classes, c)
-		}
+		at := first + slices.IndexFunc(q.today.classes, n.isOf)
 		zones := []int{q.zones.find(n.zone)}
 		if zones[0] == layout.Anywhere {
 			sold := q.zones.selling(n.Offer) & q.zones.usual
