@@ -209,7 +209,7 @@ func (s Scope) open(snapshot *catalog.Snapshot) (*catalog.Region, []report.Findi
 		return region, nil, nil
 	}
 	borrower := *region
-	borrower.Prices = maps.Clone(lender.Prices)
+	borrower.Prices, borrower.PricesFrom = maps.Clone(lender.Prices), lender.Name
 	maps.DeleteFunc(borrower.Prices, func(name string, _ resource.Money) bool {
 		_, listed := region.Markets[name]
 		return !listed

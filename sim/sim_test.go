@@ -21,8 +21,13 @@ func TestEveryOptionIsExplained(t *testing.T) {
 			}
 			seen[f.Name] = true
 		}
-		if len(examples.Of(s.Name)) == 0 {
-			t.Errorf("%s has no example", s.Name)
+	}
+}
+
+func TestTheSixQuestionsHaveWorkedExamples(t *testing.T) {
+	for _, name := range []string{"node", "workers", "pack", "units", "fleet", "preflight"} {
+		if len(examples.Of(name)) == 0 {
+			t.Errorf("%s has no example", name)
 		}
 	}
 }

@@ -184,7 +184,7 @@ func TestPackWithoutPricesMinimisesSize(t *testing.T) {
 	if r := a.Result; r.Cost != nil || r.Bound != nil || len(r.Nodes) != 1 || r.Nodes[0].Type != "r5.xlarge" {
 		t.Errorf("got %+v", r)
 	}
-	wantIn(t, a.finding("price").Message, "nominal size")
+	wantIn(t, a.finding("price").Message, "advertised size")
 }
 
 func TestPackCoversEveryPeakAndEveryItem(t *testing.T) {

@@ -35,8 +35,8 @@ func TestASavedScenarioGatesAChange(t *testing.T) {
 	// Three pods fit an m5.xlarge, which costs $140.16 a month.
 	putFile(t, "web.csv", "name,count,cpu,memory\nweb,3,1,2Gi\n")
 	const save = "pack web.csv --types m5.xlarge --resilience none --save plans/web.yaml"
-	if asked, ran := exits(t, exitYes, save), exits(t, exitYes, "run plans/web.yaml"); asked != ran {
-		t.Errorf("the question gave\n%s\nand its file\n%s", asked, ran)
+	if asked, ran := headroom(t, save), headroom(t, "run plans/web.yaml"); asked.status != exitYes || asked.out != ran.out || !strings.Contains(asked.err, "Saved as plans/web.yaml") {
+		t.Errorf("the question gave\n%v\nand its file\n%v", asked, ran)
 	}
 	wantIn(t, exits(t, exitFailed, save), "--force")
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -112,7 +113,9 @@ func (c *simulateCmd) Run(ctx context.Context, t *terminal) error {
 	o, err := review.Answer(ctx, snapshot, s)
 	if err == nil && c.Saving.Save != "" {
 		saved.Record(o)
-		err = c.Saving.write(saved, files)
+		if err = c.Saving.write(saved, files); err == nil {
+			_, err = fmt.Fprintf(t.err, "Saved as %s; `headroom run` answers it again.\n", c.Saving.Save)
+		}
 	}
 	if err != nil {
 		return err

@@ -146,7 +146,7 @@ func (q *question) figures(model *node.Model, res *Result) []report.Figure {
 	memory := n.Allocatable[resource.Memory]
 	memoryNote := fmt.Sprintf("%s of %s advertised",
 		resource.Percent(float64(memory)/float64(n.Nominal[resource.Memory])), resource.SizeText(n.Nominal[resource.Memory]))
-	if n.Sure[resource.Memory] != n.Hoped[resource.Memory] && !model.IsGuess() {
+	if n.Sure[resource.Memory] != n.Hoped[resource.Memory] && !model.IsGuess() && memory > 0 {
 		daemons := memory - n.Available[resource.Memory]
 		memoryNote = fmt.Sprintf("%s safe, %s expected",
 			resource.MiBText(n.Sure[resource.Memory]+daemons), resource.MiBText(n.Hoped[resource.Memory]+daemons))

@@ -209,5 +209,5 @@ func (q *Question) figures(s *study, res *Result) []report.Figure {
 	}
 	nodes := report.Figure{Label: "Nodes", Value: resource.Count(res.nodes), Note: resource.Plural(len(res.typeNames()), "type")}
 	nodes.Note = strings.TrimSuffix(nodes.Note+"; "+resource.Count(spare)+" spare", "; 0 spare")
-	return append(figures, bound, nodes, report.Figure{Label: "Utilisation", Value: resource.Percent(res.Shares.Requested), Note: "requested over nominal"})
+	return append(figures, bound, nodes, report.Figure{Label: "Utilisation", Value: resource.Percent(res.Shares.Requested), Note: "requested over advertised"})
 }

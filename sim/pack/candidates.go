@@ -179,7 +179,7 @@ func (q *Question) dropUnpriced() {
 		if len(q.region.Prices) == 0 && q.machines == nil {
 			f = report.NoPrices(q.region.Name)
 		}
-		f.Message += " The plan minimises waste, by nominal size: one vCPU weighs as 9 GiB, and a node with accelerators double."
+		f.Message += " The plan minimises waste, by advertised size: one vCPU weighs as 9 GiB, and a node with accelerators double."
 		q.notes = append(q.notes, f)
 		return
 	}

@@ -18,6 +18,8 @@ type limit struct {
 	// Weights are by class, and Most is what the plan may use.
 	Weights []int64
 	Most    int64
+	// amount words a pool's limit as a manifest would.
+	amount func(int64) string
 }
 
 // addLimits keeps the plan within what is left of each known quota. Unless today's nodes are kept, what
@@ -26,7 +28,7 @@ func (q *Question) addLimits(p *layout.Problem, rules []*rule) {
 	find := func(b quota.Balance, most int64) *limit {
 		at := slices.IndexFunc(q.limits, func(l limit) bool { return l.Name == b.Name })
 		if at < 0 {
-			at, q.limits = len(q.limits), append(q.limits, limit{b, make([]int64, len(q.Classes)), most})
+			at, q.limits = len(q.limits), append(q.limits, limit{Balance: b, Weights: make([]int64, len(q.Classes)), Most: most})
 		}
 		return &q.limits[at]
 	}
@@ -35,8 +37,13 @@ func (q *Question) addLimits(p *layout.Problem, rules []*rule) {
 		for d := range resource.NumDims {
 			if most, set := c.pool.Limits[d]; set {
 				unit := max(1, int64(1/d.Scaled(1)))
-				b := quota.Balance{Name: fmt.Sprintf("of %s %s on %s", c.pool.Kind(), c.pool.Name, d.Noun()), Unit: d.Unit(), Limit: new(most.Amount / unit)}
-				find(b, *b.Limit).Weights[t] = resource.CeilDiv(c.Capacity[d], unit)
+				name := d.Unit()
+				if d == resource.CPU {
+					unit, name = resource.Core, "vCPUs"
+				}
+				b := quota.Balance{Name: fmt.Sprintf("of %s %s on %s", c.pool.Kind(), c.pool.Name, d.Noun()), Unit: name, Limit: new(most.Amount / unit)}
+				l := find(b, *b.Limit)
+				l.Weights[t], l.amount = resource.CeilDiv(c.Capacity[d], unit), func(n int64) string { return d.Amount(n * unit) }
 			}
 		}
 		if len(q.region.Quotas) == 0 {
@@ -92,8 +99,8 @@ func (q *Question) limitFindings(plan, unlimited *layout.Plan) (findings []repor
 		}
 		if l.Code == "" {
 			f.Code, f.Fix = "pool-limit", "Raise it."
-			f.Message = fmt.Sprintf("The limit %s is %d%s, and the best plan takes %d%s.", l.Name, l.Most, l.Unit, need, l.Unit)
-			raise = append(raise, fmt.Sprintf("the limit %s to %d%s", l.Name, need, l.Unit))
+			f.Message = fmt.Sprintf("The limit %s is %s, and the best plan takes %s.", l.Name, l.amount(l.Most), l.amount(need))
+			raise = append(raise, fmt.Sprintf("the limit %s to %s", l.Name, l.amount(need)))
 		} else {
 			raise = append(raise, fmt.Sprintf("the quota %s to %s %s", l.Name, resource.Count(wanted), l.Unit))
 		}

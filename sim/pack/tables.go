@@ -18,9 +18,7 @@ const (
 	namedHoldings = 6
 )
 
-func (q *Question) copiesTitle() string { return capital(q.Model.Noun()) + "s" }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+func (q *Question) copiesTitle() string { return report.Capital(q.Model.Noun()) + "s" }
 
 func (q *Question) typesSection(res *Result) report.Section {
 	s := report.Section{ID: "nodes", Title: "Nodes by type"}
@@ -172,7 +170,7 @@ func (q *Question) wasteSection(res *Result) report.Section {
 			hourly, monthly = report.Price(&cost), report.Monthly(&cost)
 		}
 		if *share > 0 {
-			s.Table.Append(report.Text(capital(string(node.PartNames[i]))), report.Percent(*share), hourly, monthly)
+			s.Table.Append(report.Text(report.Capital(string(node.PartNames[i]))), report.Percent(*share), hourly, monthly)
 		}
 	}
 	if s.Charts = q.wasteCharts(res); res.USDPerHour == nil {

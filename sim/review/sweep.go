@@ -131,7 +131,11 @@ func (o *Outcome) sweep(ctx context.Context) (report.Section, []SweepPoint, erro
 		return report.Section{}, nil, params.Errorf("sweep", "no value is accepted: %v", points[0].refusal)
 	}
 	markCliffs(points)
-	return sweepSection(title, points), points, nil
+	section := sweepSection(title, points)
+	if slices.ContainsFunc(o.scenario.Fields(), func(f params.Field) bool { return f.Name == "effort" }) {
+		section.Note += " Each point is a quick plan."
+	}
+	return section, points, nil
 }
 
 // mostCliffs is how many jumps in cost are marked.
@@ -147,7 +151,9 @@ func markCliffs(points []SweepPoint) {
 			mean += steps[i] / float64(len(points)-1)
 		}
 		if p.OK != before.OK {
-			p.Cliff = map[bool]string{true: "passes", false: "fails"}[p.OK]
+			if p.Cliff = "fails"; p.OK {
+				p.Cliff = "passes"
+			}
 		}
 	}
 	for range mostCliffs {
@@ -161,7 +167,7 @@ func markCliffs(points []SweepPoint) {
 }
 
 func sweepSection(title string, points []SweepPoint) report.Section {
-	s := report.Section{ID: "sweep", Title: "Sweep of " + title, Note: "A cliff is where the answer turns, or the cost jumps. A fleet plan is a quick one here."}
+	s := report.Section{ID: "sweep", Title: "Sweep: " + title, Note: "A cliff is where the answer turns, or the cost jumps."}
 	s.Table = report.Table{Lead: usualPoints, Columns: []report.Column{
 		{Title: "Value", Numeric: true}, {Title: "Answer"}, money("Cost"), money("Waste"), {Title: "Nodes", Numeric: true}, {Title: "Cliff"}, {Title: "Fleet", Detail: true, Wrap: true},
 	}}

@@ -83,7 +83,7 @@ func (q *question) timeSection(s *study) report.Section {
 
 func unitsSection(s *study) report.Section {
 	section := report.Section{ID: "units", Title: "What the unit does to the cost", Note: "Under the weighted policy."}
-	section.Table = report.Table{Lead: 5, Columns: []report.Column{{Title: "Unit"}, number("Cost", "USD/h"), number("Used", "%"), number("Stuck", "tasks")}}
+	section.Table = report.Table{Lead: 5, Columns: []report.Column{{Title: "Unit"}, number("Cost", "USD/h"), number("Utilisation", "%"), number("Stuck", "tasks")}}
 	chart := report.Curves{Name: "Cost", X: report.Axis{Title: "Memory for one vCPU (GiB)"}, Y: report.Axis{Title: "Cost (USD/h)"}, Dotted: true}
 	for _, t := range slices.SortedStableFunc(slices.Values(s.trials), func(a, b trial) int { return compare(a.Policy, b.Policy) }) {
 		section.Table.Rows = append(section.Table.Rows, report.Row{Strong: t.weighing == s.weighing, Cells: []report.Cell{

@@ -105,7 +105,10 @@ func (q *question) answer(s *study, best *Policy) (report.Verdict, string) {
 	case !q.priced:
 		return report.Yes, fmt.Sprintf("Of what can be deployed today, %s wastes the least on %s. Prices are unknown.", best.Name, tasks)
 	}
-	answer := fmt.Sprintf("Of what can be deployed today, %s is the cheapest for %s, at %s an hour.", best.Name, tasks, best.Cost)
+	answer := fmt.Sprintf("Of what can be deployed today, %s is the cheapest for %s, at %s an hour: %s.", best.Name, tasks, best.Cost, meanings[best.Name])
+	if best.Waits.Median > longWait {
+		answer += fmt.Sprintf(" Half of the tasks wait %s or more for an instance.", resource.Plural(best.Waits.Median/60, "minute"))
+	}
 	switch change := weighted.worth/best.worth - 1; {
 	case weighted.StuckTasks > 0:
 	case change < -0.005:
@@ -170,6 +173,20 @@ func duration(seconds int64) string {
 	return resource.Decimal(float64(seconds)/day, 1) + " days"
 }
 
+// meanings has each policy in plain words.
+var meanings = map[string]string{
+	"ecs-today":      "one group of all the listed types, scaled as ECS documents",
+	"ecs-reported":   "the same group, scaled as users have seen ECS do it",
+	"large-only":     "one group of the largest type",
+	"group-per-size": "a group of one type for each size of task",
+	"asg-weighted":   "one group with Auto Scaling's own weights",
+	"weighted":       "one group that launches the type closest to what waits",
+	"fargate":        "each task on Fargate",
+}
+
+// longWait is a median wait, in seconds, that is part of the answer.
+const longWait = 300
+
 func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money) report.Section {
 	section := report.Section{
 		ID: "policies", Title: "Policies",
@@ -177,8 +194,9 @@ func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money
 	}
 	detail := func(c report.Column) report.Column { c.Detail = true; return c }
 	section.Table.Columns = []report.Column{
-		{Title: "Policy"}, {Title: "Deployable"}, number("Stuck", "tasks"), number("Cost", "USD/h"), number("Used", "%"),
+		{Title: "Policy"}, {Title: "Deployable"}, number("Stuck", "tasks"), number("Cost", "USD/h"), number("Utilisation", "%"),
 		number("Median wait", "s"), number("p95", "s"), number("Longest", "s"), detail(number("Idle", "%")), detail(number("Stranded", "%")),
+		{Title: "What it is", Prose: true, Wrap: true},
 	}
 	var names, costed []string
 	var shares, money []node.Shares
@@ -198,7 +216,7 @@ func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money
 		}
 		section.Table.Rows = append(section.Table.Rows, report.Row{Strong: p == best, Cells: slices.Concat([]report.Cell{
 			report.Text(p.Name), report.Text(string(deployable)), stuck, report.Price(p.Cost), report.Percent(p.Shares.Requested),
-		}, waits, []report.Cell{report.Percent(p.Shares.Idle), report.Percent(p.Shares.Stranded)})})
+		}, waits, []report.Cell{report.Percent(p.Shares.Idle), report.Percent(p.Shares.Stranded), report.Text(report.Capital(meanings[p.Name]) + ".")})})
 		names, shares = append(names, name), append(shares, p.Shares)
 		if p.Cost != nil && p.StuckTasks == 0 {
 			costed, money = append(costed, name), append(money, node.Shares{})

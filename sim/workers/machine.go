@@ -73,7 +73,7 @@ func (q *question) figures(o *Option) []report.Figure {
 	request := q.request(o.size)
 	figures := []report.Figure{{
 		Label: "One " + q.framework.worker + " requests", Value: resource.SizeText(request[resource.Memory]),
-		Note: "and " + resource.CPU.Phrase(request[resource.CPU]),
+		Note: "with " + resource.CPU.Phrase(request[resource.CPU]),
 	}}
 	if q.framework.usableAs != "" {
 		figures = append(figures, report.Figure{Label: "Usable memory", Value: resource.SizeText(q.framework.usable(o.size.memory)), Note: q.framework.usableAs})

@@ -105,7 +105,7 @@ func (q *question) optionsSection(id, title string, options []*Option) report.Se
 	}
 	s.Table = report.Table{Lead: leadingOptions, Columns: []report.Column{
 		{Title: "Type"}, number("Cores", "each", false), number("Per node", "", false), number("Nodes", "", false), number("Start", "", false),
-		number("Cost", "USD/h", false), number("Used", "%", false), number("Stranded", "%", true), number("Physical", "cores", true),
+		number("Cost", "USD/h", false), number("Utilisation", "%", false), number("Stranded", "%", true), number("Physical", "cores", true),
 		{Title: "Processor or GPU", Detail: true}, number("Each", "USD/h", true),
 	}}
 	var names []string
