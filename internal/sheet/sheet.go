@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ const (
 
 // ErrNoHeader is returned for a file in which no row is a header, and which Options.Headings does not fit.
 var ErrNoHeader = errors.New("no header was found")
+
+// ErrNotUTF8 is returned for text in another encoding. Its bytes do not say which, so any reading could change a name.
+var ErrNotUTF8 = errors.New(`this line is not UTF-8, as in a file saved as Windows-1252; save the file as UTF-8 (in Excel, "CSV UTF-8" or xlsx)`)
 
 // Options tell Read which table to look for.
 type Options struct {
@@ -68,6 +72,9 @@ type Table struct {
 // Spaces is the Separator of aligned text.
 const Spaces = " "
 
+// InProse reports whether the table may be only a part of a document or a script.
+func (t *Table) InProse() bool { return t.Above > 0 && (t.Separator == "|" || t.Separator == Spaces) }
+
 // Row is the cells of one line of text or one row of a sheet, without space around them.
 type Row struct {
 	Line  int // from 1
@@ -92,12 +99,22 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Table, error) {
 	case content.Len() > MaxBytes:
 		return nil, fmt.Errorf("the file is over the limit of %s for a table; split it", resource.SizeText(MaxBytes))
 	case IsWorkbook(content.Bytes()):
-		return readWorkbook(ctx, content.Bytes(), options)
+		return readWorkbook(ctx, content.Bytes(), options, math.MaxInt)
 	case bytes.HasPrefix(content.Bytes(), []byte(compoundFile)):
 		return nil, errors.New("the file is an old .xls workbook, or has a password; save it as plain .xlsx or CSV")
 	default:
 		return readText(ctx, content.String(), options)
 	}
+}
+
+// Peek finds the header and the first rows in the head of a file, to tell what kind of table it holds.
+// It lets bytes that are not UTF-8 pass, so that Read can refuse them once the kind is known.
+func Peek(head []byte, options Options) (*Table, error) {
+	const enoughLines, enoughBytes = 4 * headerLines, 16 << 10
+	if IsWorkbook(head) {
+		return readWorkbook(context.Background(), head, options, enoughLines)
+	}
+	return readText(context.Background(), strings.ToValidUTF8(string(head[:min(len(head), enoughBytes)]), "?"), options)
 }
 
 // CheckWidth refuses a row whose cells may have slid into the wrong columns: one that goes past the
@@ -211,14 +228,6 @@ func Find(cells, headings []string) int {
 		}
 	}
 	return -1
-}
-
-// Start is enough of the head of a file for a title, the header and some rows.
-func Start(head []byte) []byte {
-	if IsWorkbook(head) {
-		return head
-	}
-	return head[:min(len(head), 16<<10)]
 }
 
 // IsTotal reports whether a row starts with a word for a sum.

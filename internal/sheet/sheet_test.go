@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -285,6 +286,36 @@ func TestAMergedCellHoldsForEachOfItsRows(t *testing.T) {
 	}
 	if got := strings.Join(prices, ","); got != "7,7," {
 		t.Errorf("the prices are %q", got)
+	}
+}
+
+// farRight returns a workbook with a cell in the last column of each row.
+func farRight(tb testing.TB, rows int) []byte {
+	var xml strings.Builder
+	for line := 2; line < 2+rows; line++ {
+		fmt.Fprintf(&xml, `<row r="%d"><c><v>1</v></c><c r="XFD%[1]d"><v>1</v></c></row>`, line)
+	}
+	return withRows(tb, xml.String())
+}
+
+func TestCellsFarToTheRight(t *testing.T) {
+	// Each row has 16,384 - 256 - 1 empty cells past column 256, so the 66th passes 1,048,576.
+	if rows := read(t, string(farRight(t, 65))).Rows; len(rows) != 65 {
+		t.Errorf("read %d rows", len(rows))
+	}
+	_, err := sheet.Read(t.Context(), bytes.NewReader(farRight(t, 5000)), priceList)
+	if sheet.LineOf(err) != 67 || !strings.Contains(err.Error(), "column XFD") {
+		t.Errorf("line %d: %v", sheet.LineOf(err), err)
+	}
+}
+
+func BenchmarkRefuseCellsFarToTheRight(b *testing.B) {
+	content := farRight(b, 20_000)
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := sheet.Read(b.Context(), bytes.NewReader(content), priceList); err == nil {
+			b.Fatal("the workbook was read")
+		}
 	}
 }
 

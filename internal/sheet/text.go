@@ -11,6 +11,9 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
+
 	"github.com/headroom/headroom/resource"
 )
 
@@ -31,7 +34,10 @@ type layout struct {
 const longestHeader = 1 << 16
 
 func readText(ctx context.Context, text string, options Options) (*Table, error) {
-	text = lineEnds.Replace(strings.ToValidUTF8(text, string(unicode.ReplacementChar)))
+	text = lineEnds.Replace(text)
+	if _, valid, err := transform.String(encoding.UTF8Validator, text); err != nil {
+		return nil, &lineError{1 + strings.Count(text[:valid], "\n"), ErrNotUTF8}
+	}
 	if strings.Contains(text, "\x1b") {
 		text = colourCodes.ReplaceAllString(text, "")
 	}

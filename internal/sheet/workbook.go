@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,7 +27,8 @@ var shownAsDate = regexp.MustCompile(`\d[-/:]\w|\d\.\d+\.\d|(?i)jan|feb|mar|apr|
 // IsWorkbook reports whether a file that starts with head is a zip archive, as an xlsx workbook is.
 func IsWorkbook(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
 
-func readWorkbook(ctx context.Context, content []byte, options Options) (*Table, error) {
+// readWorkbook reads down to the last line, if the sheet is that long.
+func readWorkbook(ctx context.Context, content []byte, options Options, lastLine int) (*Table, error) {
 	// With the two limits equal, nothing is unpacked to disk.
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
@@ -42,7 +42,7 @@ func readWorkbook(ctx context.Context, content []byte, options Options) (*Table,
 	if err != nil {
 		return nil, err
 	}
-	rows, err := sheetRows(ctx, book, table.Sheet, math.MaxInt, true)
+	rows, err := sheetRows(ctx, book, table.Sheet, lastLine, true)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +149,13 @@ func findSheet(ctx context.Context, book *excelize.File, options Options) (*Tabl
 	}
 }
 
+// excelize pads a row out to its last cell, so a stray cell in column XFD costs as much as 16,384.
+// maxPadding bounds the empty cells of a sheet past its first nearColumns.
+const (
+	nearColumns = 256
+	maxPadding  = 1 << 20
+)
+
 // sheetRows returns a sheet down to its last line, with numbers as stored (raw) or as shown.
 func sheetRows(ctx context.Context, book *excelize.File, name string, lastLine int, raw bool) ([]Row, error) {
 	rows, err := book.Rows(name)
@@ -157,13 +164,21 @@ func sheetRows(ctx context.Context, book *excelize.File, name string, lastLine i
 	}
 	defer func() { _ = rows.Close() }() // only read
 	var c collector
+	padding := 0
 	for line := 1; line <= lastLine && rows.Next(); line++ {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: raw})
 		if err != nil {
 			return nil, &lineError{line, fmt.Errorf("sheet %q: %w", name, err)}
 		}
 		for i, cell := range cells {
-			cells[i] = withoutNoise(cell)
+			if cells[i] = withoutNoise(cell); cell == "" && i >= nearColumns {
+				padding++
+			}
+		}
+		if padding > maxPadding {
+			column, _ := excelize.ColumnNumberToName(len(cells)) // the row has just been read
+			return nil, &lineError{line, fmt.Errorf("cells far to the right, as in column %s, leave more than the limit of %s empty cells before them; delete those columns",
+				column, resource.Count(maxPadding))}
 		}
 		if err := c.add(ctx, line, cells); err != nil {
 			return nil, err

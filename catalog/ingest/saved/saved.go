@@ -137,6 +137,12 @@ func read(ctx context.Context, file File) (inputs []*input, err error) {
 		return nil, err
 	}
 	t, err := readTable(ctx, content, file.Found)
+	if errors.Is(err, sheet.ErrNotUTF8) && file.Found {
+		// A folder may hold pictures and the like, whose encoding is no fault.
+		if start, noTable := sheet.Peek(head, sheet.Options{Score: scoreHeader}); errors.Is(noTable, sheet.ErrNoHeader) || start != nil && start.InProse() {
+			return nil, errUnknown
+		}
+	}
 	if errors.Is(err, sheet.ErrNoHeader) {
 		return nil, notATable(head)
 	}

@@ -344,3 +344,12 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestInAFolderOnlyATableMustBeUTF8(t *testing.T) {
+	for text, refused := range map[string]bool{"type,price,note\nc5.xlarge,0.1,caf\xe9\n": true, "\x89PNG\r\n\x1a\n": false} {
+		err := New(inEast).Add(t.Context(), File{Name: "f", Content: strings.NewReader(text), Found: true})
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "f: line 2: this line is not UTF-8") {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}

@@ -37,7 +37,7 @@ func readTable(ctx context.Context, content io.Reader, found bool) (*table, erro
 		return nil, lineError(line, err)
 	case err != nil:
 		return nil, noTableError{err}
-	case found && t.Above > 0 && (t.Separator == "|" || t.Separator == sheet.Spaces):
+	case found && t.InProse():
 		return nil, errUnknown
 	}
 	c := findColumns(t.Header.Cells)

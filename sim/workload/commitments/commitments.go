@@ -2,7 +2,6 @@
 package commitments
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -32,10 +31,8 @@ var (
 	plan     = regexp.MustCompile(`(?i)savings?.?plan|sp$`)
 )
 
-func open(ctx context.Context, content io.Reader) (*sheet.Table, error) {
-	return sheet.Read(ctx, content, sheet.Options{Score: func(cells []string) int {
-		return min(1, sheet.Find(cells, kindHeadings)+1, sheet.Find(cells, hourlyHeadings)+1)
-	}})
+func score(cells []string) int {
+	return min(1, sheet.Find(cells, kindHeadings)+1, sheet.Find(cells, hourlyHeadings)+1)
 }
 
 func kindOf(text string) workload.CommitmentKind {
@@ -51,7 +48,7 @@ func kindOf(text string) workload.CommitmentKind {
 }
 
 func (*format) Claims(head []byte) bool {
-	t, err := open(context.Background(), bytes.NewReader(sheet.Start(head)))
+	t, err := sheet.Peek(head, sheet.Options{Score: score})
 	if err != nil {
 		return false
 	}
@@ -62,7 +59,7 @@ func (*format) Claims(head []byte) bool {
 }
 
 func (f *format) Read(ctx context.Context, name string, content io.Reader) error {
-	t, err := open(ctx, content)
+	t, err := sheet.Read(ctx, content, sheet.Options{Score: score})
 	if err != nil {
 		return &workload.FileError{File: name, Line: sheet.LineOf(err), Err: err}
 	}

@@ -3,7 +3,6 @@
 package nodetable
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"regexp"
@@ -35,21 +34,19 @@ func fromKubectl(cells []string) bool {
 	return sheet.Find(cells, []string{"roles"}) >= 0 && sheet.Find(cells, []string{"version"}) >= 0
 }
 
-func open(ctx context.Context, content io.Reader) (*sheet.Table, error) {
-	return sheet.Read(ctx, content, sheet.Options{Score: func(cells []string) (score int) {
-		if sheet.Find(cells, typeHeadings) < 0 && !fromKubectl(cells) {
-			return 0
-		}
-		for _, headings := range [][]string{countHeadings, zoneHeadings, marketHeadings} {
-			score += min(1, sheet.Find(cells, headings)+1)
-		}
-		return 1 + score
-	}})
+func score(cells []string) (known int) {
+	if sheet.Find(cells, typeHeadings) < 0 && !fromKubectl(cells) {
+		return 0
+	}
+	for _, headings := range [][]string{countHeadings, zoneHeadings, marketHeadings} {
+		known += min(1, sheet.Find(cells, headings)+1)
+	}
+	return 1 + known
 }
 
 // Claims leaves a table with names and sizes to the workload, even if it also has instance types.
 func (*format) Claims(head []byte) bool {
-	t, err := open(context.Background(), bytes.NewReader(sheet.Start(head)))
+	t, err := sheet.Peek(head, sheet.Options{Score: score})
 	if err != nil {
 		return false
 	}
@@ -59,7 +56,7 @@ func (*format) Claims(head []byte) bool {
 }
 
 func (f *format) Read(ctx context.Context, name string, content io.Reader) error {
-	t, err := open(ctx, content)
+	t, err := sheet.Read(ctx, content, sheet.Options{Score: score})
 	if err != nil {
 		return &workload.FileError{File: name, Line: sheet.LineOf(err), Err: err}
 	}

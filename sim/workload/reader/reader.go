@@ -10,8 +10,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -85,21 +83,5 @@ func (r *Reader) Finish() (*workload.Set, error) {
 			return nil, err
 		}
 	}
-	r.noteLostLetters()
 	return &r.set, r.set.Check()
-}
-
-// noteLostLetters warns of the first name that came from a file in an encoding such as Windows-1252.
-func (r *Reader) noteLostLetters() {
-	for i := range r.set.Items {
-		for _, name := range []string{r.set.Items[i].Name, r.set.Items[i].Team} {
-			if strings.ContainsRune(name, utf8.RuneError) {
-				r.set.Notes = append(r.set.Notes, workload.Note{
-					Code: "not-utf-8", Warning: true,
-					Message: "Letters are lost in names such as " + name + ", as the file is not UTF-8. In Excel, save it as CSV UTF-8 or xlsx.",
-				})
-				return
-			}
-		}
-	}
 }

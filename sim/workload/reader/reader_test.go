@@ -2,12 +2,13 @@ package reader_test
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/headroom/headroom/examples"
+	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/sim/workload"
 	"github.com/headroom/headroom/sim/workload/reader"
 )
@@ -41,12 +42,37 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}
 }
 
-func TestLostLettersAreNoted(t *testing.T) {
-	for name, want := range map[string]bool{"café": false, "caf\xe9": true} {
-		set, err := load(t, inline("name,cpu,memory\n"+name+",1,1Gi\n"))
-		if noted := slices.ContainsFunc(set.Notes, func(n workload.Note) bool { return n.Code == "not-utf-8" }); err != nil || noted != want {
-			t.Errorf("%q: noted is %t, with error %v", name, noted, err)
+func TestATableThatIsNotUTF8IsRefusedAtItsLine(t *testing.T) {
+	for kind, text := range map[string]string{
+		"workload":    "name,cpu,memory\r\nweb,1,1Gi\r\ncaf\xe9,1,1Gi\r\n",
+		"heading":     "title\r\rName;Kerne;Gr\xf6\xdfe\rweb;1;1Gi\r",
+		"nodes":       "instance type,count,note\nm5.large,1,\nc5.large,1,caf\xe9\n",
+		"commitments": "kind,usd_per_hour,discount,note\ncompute-savings-plan,1,20%,\ncompute-savings-plan,1,20%,caf\xe9\n",
+		"sacct":       "JobID|AllocCPUS|Account\n1|2|a\n2|2|caf\xe9\n",
+	} {
+		if _, err := load(t, inline(text)); !errors.Is(err, sheet.ErrNotUTF8) || !strings.Contains(err.Error(), "link:3: ") {
+			t.Errorf("%s: %v", kind, err)
 		}
+	}
+}
+
+func TestAccentsAreKept(t *testing.T) {
+	// With one of the two paddings, a letter lies across the end of the head that tells formats apart.
+	for _, padding := range []string{"", "x"} {
+		name := padding + strings.Repeat("é", 10_000)
+		r := reader.New(workload.ReadOptions{})
+		if err := r.AddFound(t.Context(), "file", strings.NewReader("cpu,memory,name\n1,1Gi,"+name+"\n")); err != nil {
+			t.Fatal(err)
+		}
+		if set, err := r.Finish(); err != nil || len(set.Items) != 1 || set.Items[0].Name != name {
+			t.Errorf("the name was not kept: %v", err)
+		}
+	}
+}
+
+func TestAJobsNameMayHoldAnyBytes(t *testing.T) {
+	if set, err := load(t, inline("JobID|JobName|AllocCPUS\n1|caf\xc3|2\n")); err != nil || len(set.Items) != 1 {
+		t.Errorf("got %+v, %v", set, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/resource"
@@ -57,11 +58,14 @@ func (r *record) fail(column int, err error) {
 	}
 }
 
-// text returns a field, which must not have been cut to fit a fixed width.
+// text returns a field, which must not have been cut to fit a fixed width, or have lost letters.
 func (r *record) text(column int) string {
 	cell := r.row.Cell(column)
 	if r.table.Separator == sheet.Spaces && strings.HasSuffix(cell, "+") {
 		r.fail(column, fmt.Errorf("%q was cut short by sacct; export again with -P", cell))
+	}
+	if strings.ContainsRune(cell, utf8.RuneError) {
+		r.fail(column, sheet.ErrNotUTF8)
 	}
 	return cell
 }

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/workload"
@@ -18,9 +20,6 @@ import (
 
 // export is a command whose output has all that is read.
 const export = "sacct -a -P -S START -o JobID,State,Account,Partition,Start,End,NNodes,NTasks,AllocCPUS,ReqMem,AllocTRES,MaxRSS,TotalCPU"
-
-// claimSize is enough for the header and some jobs.
-const claimSize = 16 << 10
 
 var (
 	stateOrTime = regexp.MustCompile(`\b(COMPLETED|FAILED|CANCELLED|RUNNING|PENDING|TIMEOUT|OUT_OF_ME|NODE_FAIL|PREEMPTED)|\d-\d\dT\d\d:`)
@@ -53,22 +52,20 @@ func New(options workload.ReadOptions) workload.Format {
 	return f
 }
 
-func (f *format) open(ctx context.Context, content io.Reader) (*sheet.Table, error) {
-	buffered := bufio.NewReader(content)
+// firstFieldSize is enough of a file to show its delimiter.
+const firstFieldSize = 256
+
+func (f *format) layout(head []byte) sheet.Options {
 	options := sheet.Options{Score: score, Headings: f.fields}
-	head, _ := buffered.Peek(256) // a failure shows again in Read
-	if m := delimiter.FindSubmatch(head); m != nil {
+	if m := delimiter.FindSubmatch(head[:min(len(head), firstFieldSize)]); m != nil {
 		options.Separator = string(m[1])
 	}
-	return sheet.Read(ctx, buffered, options)
+	return options
 }
 
 // Claims takes a file with sacct's header, one that fits the fields given, or one that starts as sacct -n does.
 func (f *format) Claims(head []byte) bool {
-	if !sheet.IsWorkbook(head) {
-		head = head[:min(len(head), claimSize)]
-	}
-	t, err := f.open(context.Background(), bytes.NewReader(head))
+	t, err := sheet.Peek(head, f.layout(head))
 	switch {
 	case err != nil:
 		return (len(f.fields) == 0 || score(f.fields) > 0) && (sheet.LineOf(err) > 0 || looksHeadless(head))
@@ -87,7 +84,13 @@ func looksHeadless(head []byte) bool {
 }
 
 func (f *format) Read(ctx context.Context, name string, content io.Reader) error {
-	t, err := f.open(ctx, content)
+	buffered := bufio.NewReader(content)
+	head, _ := buffered.Peek(firstFieldSize) // a failure shows again in sheet.Read
+	if content = buffered; !sheet.IsWorkbook(head) {
+		// sacct prints a job's name in whatever bytes it was given, and cuts it to a width in the middle of a letter.
+		content = unicode.UTF8.NewDecoder().Reader(buffered)
+	}
+	t, err := sheet.Read(ctx, content, f.layout(head))
 	if errors.Is(err, sheet.ErrNoHeader) {
 		return &workload.FileError{File: name, Line: 1, Err: f.noHeader()}
 	}

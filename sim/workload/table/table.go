@@ -16,9 +16,6 @@ import (
 	"github.com/headroom/headroom/sim/workload"
 )
 
-// claimSize is enough text for a title, the header and some rows.
-const claimSize = 16 << 10
-
 type format struct {
 	options workload.ReadOptions
 	choices choices
@@ -33,22 +30,20 @@ func New(options workload.ReadOptions) workload.Format {
 	return &format{options: options, choices: parseChoices(options.Columns)}
 }
 
-func (f *format) open(ctx context.Context, content io.Reader) (*sheet.Table, error) {
-	return sheet.Read(ctx, content, sheet.Options{Score: f.choices.score, Headings: f.choices.positional})
+func (f *format) layout() sheet.Options {
+	return sheet.Options{Score: f.choices.score, Headings: f.choices.positional}
 }
 
 // Claims takes a file with a header and a size under it, unless it is a document that only contains such a table.
 func (f *format) Claims(head []byte) bool {
-	if !sheet.IsWorkbook(head) {
-		head = head[:min(len(head), claimSize)]
-	} else if len(head) >= workload.HeadSize {
+	if sheet.IsWorkbook(head) && len(head) >= workload.HeadSize {
 		return bytes.Contains(head, []byte("xl/"))
 	}
-	t, err := f.open(context.Background(), bytes.NewReader(head))
+	t, err := sheet.Peek(head, f.layout())
 	if err != nil {
 		return sheet.LineOf(err) > 0
 	}
-	if t.Above > 0 && (t.Separator == "|" || t.Separator == sheet.Spaces) {
+	if t.InProse() {
 		return false
 	}
 	for i, heading := range t.Header.Cells {
@@ -65,7 +60,7 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 	if f.choices.err != nil {
 		return &workload.FileError{File: name, Err: f.choices.err}
 	}
-	t, err := f.open(ctx, content)
+	t, err := sheet.Read(ctx, content, f.layout())
 	if errors.Is(err, sheet.ErrNoHeader) {
 		err = f.noHeader()
 	}
