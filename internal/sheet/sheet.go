@@ -132,8 +132,10 @@ func (t *Table) CheckWidth(row Row) error {
 
 // Column returns the first column whose heading has the same Key as the one given, or -1.
 func (t *Table) Column(heading string) int {
-	key := Key(heading)
-	return slices.IndexFunc(t.Header.Cells, func(cell string) bool { return key != "" && Key(cell) == key })
+	if Key(heading) == "" {
+		return -1
+	}
+	return Find(t.Header.Cells, []string{heading})
 }
 
 // Where reads a condition of the form HEADING=VALUE, and returns its test, which ignores letter case.
@@ -216,14 +218,14 @@ func (t *Table) setRows(rows []Row) {
 	t.Rows = slices.DeleteFunc(rows, func(row Row) bool { return slices.Equal(row.Cells, t.Header.Cells) })
 }
 
-// Find returns the first column that has one of some headings, given as Key makes them, or -1.
+// Find returns the first column that has one of some headings, or -1. The headings are tried in order, by their Key.
 func Find(cells, headings []string) int {
 	keys := make([]string, len(cells))
 	for i, cell := range cells {
 		keys[i] = Key(cell)
 	}
 	for _, heading := range headings {
-		if at := slices.Index(keys, heading); at >= 0 {
+		if at := slices.Index(keys, Key(heading)); at >= 0 {
 			return at
 		}
 	}

@@ -19,20 +19,29 @@ type format struct{ read []workload.Commitment }
 // New returns the format of tables of commitments.
 func New() workload.Format { return &format{} }
 
-// The headings of each column, by sheet.Key, the likeliest first.
+// The headings of each column, the likeliest first.
 var (
 	kindHeadings     = []string{"kind", "plantype", "savingsplantype", "type"}
 	coversHeadings   = []string{"covers", "instancetype", "instancefamily", "family"}
 	countHeadings    = []string{"count", "instancecount", "instances", "quantity"}
-	hourlyHeadings   = []string{"usdperhour", "usdh", "hourly", "commitment", "hourlycommitment", "rate", "hourlyrate", "priceperhour"}
+	hourlyHeadings   = []string{"usd_per_hour", "usdh", "hourly", "commitment", "hourlycommitment", "rate", "hourlyrate", "priceperhour"}
 	discountHeadings = []string{"discount", "discountpercent", "saving", "savingpercent"}
+	// ownHeadings are in no other kind of table.
+	ownHeadings = []string{"covers", "plantype", "savingsplantype", "commitment", "hourlycommitment"}
 
 	reserved = regexp.MustCompile(`(?i)reserved|^ris?$`)
 	plan     = regexp.MustCompile(`(?i)savings?.?plan|sp$`)
 )
 
-func score(cells []string) int {
-	return min(1, sheet.Find(cells, kindHeadings)+1, sheet.Find(cells, hourlyHeadings)+1)
+// score counts the columns that a row names, if there are two or more.
+func score(cells []string) (known int) {
+	for _, headings := range [][]string{kindHeadings, coversHeadings, countHeadings, hourlyHeadings, discountHeadings} {
+		known += min(1, sheet.Find(cells, headings)+1)
+	}
+	if known < 2 {
+		return 0
+	}
+	return known
 }
 
 func kindOf(text string) workload.CommitmentKind {
@@ -47,15 +56,27 @@ func kindOf(text string) workload.CommitmentKind {
 	return ""
 }
 
+// Claims also takes a table that lacks rows or a column, if it can be nothing else, so that Read can say so.
 func (*format) Claims(head []byte) bool {
 	t, err := sheet.Peek(head, sheet.Options{Score: score})
 	if err != nil {
 		return false
 	}
+	header := t.Header.Cells
+	has := func(headings ...string) bool { return sheet.Find(header, headings) >= 0 }
 	// "Compute" alone is AWS's name for a plan, but under a plain heading it may be a kind of machine.
-	kinds := sheet.Find(t.Header.Cells, kindHeadings)
+	kinds := sheet.Find(header, kindHeadings)
 	ofPlans := strings.Contains(sheet.Key(t.Header.Cell(kinds)), "plan")
-	return slices.ContainsFunc(t.Values(kinds), func(text string) bool { return kindOf(text) != "" && (ofPlans || !strings.EqualFold(text, "compute")) })
+	named := slices.ContainsFunc(t.Values(kinds), func(text string) bool { return kindOf(text) != "" && (ofPlans || !strings.EqualFold(text, "compute")) })
+	switch {
+	case named && has(hourlyHeadings...):
+		return true
+	case 2*score(header) <= len(header):
+		return false
+	default:
+		// With types, counts and "reserved", it may be a table of nodes.
+		return has(ownHeadings...) || named && !has("instancetype") || has(discountHeadings...) && (named || len(t.Rows) == 0)
+	}
 }
 
 func (f *format) Read(ctx context.Context, name string, content io.Reader) error {
@@ -64,13 +85,21 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 		return &workload.FileError{File: name, Line: sheet.LineOf(err), Err: err}
 	}
 	column := func(headings []string) int { return sheet.Find(t.Header.Cells, headings) }
+	for _, needed := range [][]string{kindHeadings, hourlyHeadings} {
+		if column(needed) < 0 {
+			return workload.Faultf(name, t.Header.Line, "this table of commitments has no column %s; its columns are kind, covers, count, usd_per_hour and discount", needed[0])
+		}
+	}
+	if len(t.Rows) == 0 {
+		return workload.Faultf(name, t.Header.Line, "this table of commitments has no rows under its header")
+	}
 	notation := t.Notation(column(countHeadings), column(hourlyHeadings), column(discountHeadings))
 	var faults sheet.Faults
 	for _, row := range t.Rows {
 		if row.IsTotal() {
 			continue
 		}
-		var errs [4]error
+		errs := [4]error{t.CheckWidth(row)}
 		cell := func(headings []string, whole bool) string {
 			plain, err := notation.Plain(strings.TrimPrefix(row.Cell(column(headings)), "$"), whole)
 			errs[0] = cmp.Or(errs[0], err)

@@ -1,6 +1,7 @@
 package commitments_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,9 +54,41 @@ func TestAnIncompleteRowIsRefusedAtItsLine(t *testing.T) {
 }
 
 func TestOtherTablesAreLeftAlone(t *testing.T) {
-	for _, text := range []string{"type,count,hourly\nm5.large,2,0.096\n", "name,kind,cpu\nreserved,Deployment,1\n", "type,cpu,memory,hourly\ncompute,8,16Gi,0.3\n"} {
+	for _, text := range []string{
+		"instance type,count,type\nm5.large,2,reserved\n", "name,type,count,cpu\nweb,reserved,1,1\n",
+		"type,count,hourly\nm5.large,2,0.096\n", "name,kind,cpu\nreserved,Deployment,1\n", "type,cpu,memory,hourly\ncompute,8,16Gi,0.3\n",
+	} {
 		if commitments.New().Claims([]byte(text)) {
 			t.Errorf("claimed:\n%s", text)
 		}
 	}
+}
+
+func TestAnIncompleteTableNamesWhatItLacks(t *testing.T) {
+	for text, want := range map[string]string{
+		"kind,covers,count,usd_per_hour,discount\n":             "c.csv:1: this table of commitments has no rows",
+		"kind,usd_per_hour,discount\n":                          "no rows",
+		"covers,count,usd_per_hour\nm5.large,1,0.06\n":          "c.csv:1: this table of commitments has no column kind",
+		"kind,covers,count\nreserved,m5.large,1\n":              "no column usd_per_hour",
+		"kind,discount\ncompute-savings-plan,20%\n":             "no column usd_per_hour",
+		"kind,usd_per_hour\ncompute-savings-plan,1\n":           "c.csv:2: a Savings Plan needs its discount",
+		"kind,covers,count,usd_per_hour\nRI,m5.large,1,1,484\n": "c.csv:2: the row has 5 cells",
+	} {
+		if _, err := read(t, text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("kind;covers;count;usd_per_hour;discount\nRI;m5.large;3;0,484;\nCompute SP;;;$1.200,5;27\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		format, set := commitments.New(), &workload.Set{}
+		if !format.Claims([]byte(text)) || format.Read(t.Context(), "f", strings.NewReader(text)) != nil {
+			return
+		}
+		if err := errors.Join(format.Finish(set), set.Check()); err != nil {
+			t.Errorf("a fault was left for later, when its line is lost: %v", err)
+		}
+	})
 }

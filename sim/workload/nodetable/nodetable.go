@@ -19,7 +19,7 @@ type format struct{ nodes []workload.Node }
 // New returns the format of tables of nodes.
 func New() workload.Format { return &format{} }
 
-// The headings of each column, by sheet.Key, the likeliest first.
+// The headings of each column, the likeliest first.
 var (
 	typeHeadings   = []string{"instancetype", "nodetype", "machinetype", "ec2type", "type", "instance", "instancesize"}
 	countHeadings  = []string{"count", "nodes", "instances", "quantity", "qty", "nodecount", "instancecount", "numberofnodes", "numberofinstances", "desiredcapacity", "desired", "number", "n"}
@@ -52,6 +52,9 @@ func (*format) Claims(head []byte) bool {
 	}
 	cells := t.Header.Cells
 	sized := slices.ContainsFunc(cells, func(cell string) bool { return sizeWords.MatchString(sheet.Key(cell)) })
+	if len(t.Rows) == 0 && !sized && sheet.Find(cells, countHeadings) >= 0 {
+		return true // for Read to say that it is empty
+	}
 	return fromKubectl(cells) || (!sized || sheet.Find(cells, nameHeadings) < 0) && slices.ContainsFunc(t.Values(sheet.Find(cells, typeHeadings)), typeName.MatchString)
 }
 
@@ -68,6 +71,9 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 	if counts < 0 && sheet.Find(cells, []string{"name", "instanceid", "node"}) < 0 && len(cells) > 1 {
 		return workload.Faultf(name, t.Header.Line, "a table of nodes needs a column headed count, or one headed name if each row is one node")
 	}
+	if len(t.Rows) == 0 {
+		return workload.Faultf(name, t.Header.Line, "this table of nodes has no rows under its header")
+	}
 	var faults sheet.Faults
 	notation, places := t.Notation(counts), map[[3]string]int{}
 	for _, row := range t.Rows {
@@ -83,6 +89,8 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 		}
 		switch key := [3]string{n.Type, n.Zone, strings.ToLower(row.Cell(markets))}; {
 		case row.IsTotal():
+		case t.Separator != sheet.Spaces && t.CheckWidth(row) != nil: // kubectl leaves a missing label blank
+			faults.Add(workload.Faultf(name, row.Line, "%w", t.CheckWidth(row)))
 		case !typeName.MatchString(n.Type):
 			faults.Add(workload.Faultf(name, row.Line, "%q is not an instance type, such as m7i.large", row.Cell(types)))
 		case err != nil:

@@ -19,14 +19,7 @@ type fields struct {
 }
 
 func findFields(t *sheet.Table) fields {
-	first := func(names ...string) int {
-		for _, name := range names {
-			if column := t.Column(name); column >= 0 {
-				return column
-			}
-		}
-		return -1
-	}
+	first := func(names ...string) int { return sheet.Find(t.Header.Cells, names) }
 	return fields{
 		id: first("JobID", "JobIDRaw"), cluster: first("Cluster"), state: first("State"),
 		account: first("Account"), partition: first("Partition"),
