@@ -3,7 +3,6 @@
 package yamldoc
 
 import (
-	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
@@ -30,26 +29,13 @@ type Document struct {
 func Parse(name string, text []byte) (*Document, error) {
 	var file yaml.Node
 	if err := yaml.Unmarshal(text, &file); err != nil {
-		return nil, fmt.Errorf("%s:%s%s", name, strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml:"), " line "), likelyCause(text))
+		line, cause := Explain(text, err)
+		return nil, fmt.Errorf("%s:%d: %w", name, line, cause)
 	}
 	if len(file.Content) == 0 || file.Content[0].Kind != yaml.MappingNode {
 		return nil, fmt.Errorf("%s: is empty, or has no keys", name)
 	}
 	return &Document{name, file.Content[0]}, nil
-}
-
-// likelyCause names what pasting leaves in a file, and the parser's messages do not.
-func likelyCause(text []byte) string {
-	switch {
-	case bytes.Contains(text, []byte("\n\t")):
-		return "; indent with spaces, not tabs"
-	case bytes.HasPrefix(text, []byte("```")):
-		return "; remove the lines with ```"
-	case bytes.ContainsRune(text, '\u00a0'):
-		return "; replace the no-break spaces with plain ones"
-	default:
-		return ""
-	}
 }
 
 // child returns a key and its value or, of a list, an entry twice.

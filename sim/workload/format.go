@@ -1,15 +1,18 @@
 package workload
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // Format reads one family of files. One value reads all the files of a workload, so that it can
 // join them: an autoscaler to its Deployment, a service to its task definition.
 type Format interface {
 	// Claims reports whether a file that starts with head, up to HeadSize bytes of it, is of this format.
+	// The lines of a text's head end in LF.
 	Claims(head []byte) bool
 	// Read takes in one file. Text arrives as UTF-8 with no byte-order mark. A fault in the file is
 	// a *FileError, or several joined.
@@ -20,6 +23,16 @@ type Format interface {
 
 // HeadSize is how much of a file Format.Claims sees.
 const HeadSize = 1 << 20
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// WithNewlines returns a text with each CRLF and lone CR as LF, which is the only end of a line to package regexp.
+func WithNewlines(text []byte) []byte {
+	if !bytes.ContainsRune(text, '\r') {
+		return text
+	}
+	return []byte(lineEnds.Replace(string(text)))
+}
 
 // ReadOptions settle what a file leaves open.
 type ReadOptions struct {

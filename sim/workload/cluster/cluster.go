@@ -68,7 +68,7 @@ func (f *format) Read(_ context.Context, name string, content io.Reader) error {
 	case int64(len(text)) > maxConfig:
 		err = errors.New("is larger than the limit of " + resource.SizeText(maxConfig) + " for a cluster's configuration")
 	default:
-		c, err = kinds[kindOf(text)].read(text)
+		c, err = readConfig(workload.WithNewlines(text))
 	}
 	if fault, located := errors.AsType[*workload.FileError](err); located {
 		fault.File = name
@@ -84,6 +84,14 @@ func (f *format) Read(_ context.Context, name string, content io.Reader) error {
 func (f *format) Finish(set *workload.Set) error {
 	set.Clusters = append(set.Clusters, f.clusters...)
 	return nil
+}
+
+func readConfig(text []byte) (workload.Cluster, error) {
+	k := kindOf(text)
+	if k < 0 {
+		return workload.Cluster{}, errors.New("is not a HyperPod request or a ParallelCluster configuration")
+	}
+	return kinds[k].read(text)
 }
 
 func readOwnOutput(content io.Reader) (workload.Cluster, error) {

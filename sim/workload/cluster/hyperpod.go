@@ -127,7 +127,7 @@ func readCommand(text []byte) (workload.Cluster, error) {
 	line, command := 1+bytes.Count(text[:start], []byte("\n")), ""
 	var words []string
 	var err error
-	for each := range strings.Lines(strings.ReplaceAll(string(text[start:]), "\r", "")) {
+	for each := range strings.Lines(string(text[start:])) {
 		command += strings.TrimRight(each, " \t\n") + "\n"
 		if strings.HasSuffix(command, "\\\n") || strings.Count(command, "'")%2 == 1 {
 			err = errors.New("a quote or a last line is missing")

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/headroom/headroom/internal/suggest"
+	"github.com/headroom/headroom/internal/yamldoc"
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/workload"
 )
@@ -111,10 +112,12 @@ func checkSize(n *yaml.Node, depth int, values *int) error {
 // decode reads YAML or JSON, and gives a fault its line.
 func decode(text []byte, into any) error {
 	var root yaml.Node
-	err := yaml.Unmarshal(notYAML.ReplaceAll(text, nil), &root)
-	if err == nil {
-		err = checkSize(&root, 0, new(int))
+	text = notYAML.ReplaceAll(text, nil)
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		line, cause := yamldoc.Explain(text, err)
+		return &workload.FileError{Line: line, Err: cause}
 	}
+	err := checkSize(&root, 0, new(int))
 	if err == nil {
 		err = root.Decode(into)
 	}
@@ -133,7 +136,7 @@ func decode(text []byte, into any) error {
 		}
 		return workload.Faultf("", line, "the value %s should be %s", wrong[1], wanted)
 	}
-	return workload.Faultf("", line, "%s; look for tabs, odd spaces or comments in JSON", parts[2])
+	return workload.Faultf("", line, "%s", parts[2])
 }
 
 func typeName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }

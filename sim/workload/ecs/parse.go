@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/headroom/headroom/internal/yamldoc"
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/workload"
 )
@@ -30,13 +30,12 @@ var (
 	// jsonStart includes a comment, which JSON forbids, so that the error names it.
 	jsonStart = regexp.MustCompile(`^\s*[{\[/]`)
 	// fence comes with text copied from Markdown.
-	fence    = regexp.MustCompile("(?m)^```.*")
-	yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	fence = regexp.MustCompile("(?m)^```.*")
 )
 
 // parse calls visit with each document of a file. JSON gives the same tree as YAML, so that both keep their lines.
 func parse(ctx context.Context, file string, text []byte, visit func(*yaml.Node)) error {
-	if bytes.HasPrefix(text, []byte("```")) {
+	if text = workload.WithNewlines(text); bytes.HasPrefix(text, []byte("```")) {
 		text = fence.ReplaceAll(text, nil)
 	}
 	limit, next := maxYAMLBytes, yamlDocuments(text)
@@ -67,13 +66,11 @@ func yamlDocuments(text []byte) documents {
 	budget := maxValues
 	return func() (*yaml.Node, int, error) {
 		var doc yaml.Node
-		if err := decoder.Decode(&doc); err != nil {
-			m := yamlLine.FindStringSubmatch(err.Error())
-			if m == nil {
-				return nil, 0, err
-			}
-			line, _ := strconv.Atoi(m[1])
-			return nil, max(line, 1), errors.New("the YAML is not valid: " + err.Error()[len(m[0]):])
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return nil, 0, err
+		} else if err != nil {
+			line, cause := yamldoc.Explain(text, err)
+			return nil, line, cause
 		}
 		if !within(&doc, &budget, maxDepth) {
 			return nil, doc.Line, errTooLarge

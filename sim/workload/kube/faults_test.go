@@ -129,7 +129,7 @@ func TestRenderedChart(t *testing.T) {
 
 func TestClaims(t *testing.T) {
 	for head, want := range map[string]bool{
-		web: true, "# a\r" + strings.ReplaceAll(web, "\n", "\r"): true, indented(web): true, flattened: true, "# a, b\n" + web: true, "{{- if .Values.a }}\n": true,
+		web: true, indented(web): true, flattened: true, "# a, b\n" + web: true, "{{- if .Values.a }}\n": true,
 		`{"apiVersion":"v1","items":[`: true, "[\n {\n  \"kind\": \"Pod\"": true, "---\n{\n  apiVersion: \"v1\",\n": true,
 		"NAMESPACE  NAME  CPU(cores)  MEMORY(bytes)\n": true, "POD  NAME  CPU(cores)  MEMORY(bytes)\n": true,
 		"name,kind,cpu\nweb,kind: x,1\n": false, "NAME,CPU(cores),MEMORY(bytes)\n": false, "name,note\na,\"x\nkind: y\"\n": false,

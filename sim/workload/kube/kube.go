@@ -62,7 +62,7 @@ func New(options workload.ReadOptions) workload.Format {
 }
 
 var (
-	yamlKey     = regexp.MustCompile(`(?m)((^|\r)[ \t\x{a0}-]*|\{\s*)["']?(apiVersion|kind|containers)["']? *:([\s\x{a0}]|$)`)
+	yamlKey     = regexp.MustCompile(`(?m)(^[ \t\x{a0}-]*|\{\s*)["']?(apiVersion|kind|containers)["']? *:([\s\x{a0}]|$)`)
 	jsonKey     = regexp.MustCompile(`(^|[{,])\s*"(apiVersion|kind|containers|metadata)"\s*:`)
 	opening     = regexp.MustCompile(`^\s*[\[{]`)
 	templateTop = regexp.MustCompile(`^(\s*#.*\n|\s*---\s*\n)*\s*\{\{`)

@@ -1,13 +1,16 @@
 package kube
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/headroom/headroom/internal/sheet"
+	"github.com/headroom/headroom/sim/workload"
 
 	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/workload/kube/manifest"
@@ -18,7 +21,7 @@ var topHeader = regexp.MustCompile(`^(?:.*\n){0,5}?\s*(?:NAMESPACE[ \t]+)?(?:POD
 
 func isTop(head []byte) bool {
 	const headerWithin = 2 << 10
-	return topHeader.Match(head[:min(len(head), headerWithin)])
+	return topHeader.Match(workload.WithNewlines(head[:min(len(head), headerWithin)]))
 }
 
 // sample is one pod's usage at one time.
@@ -34,12 +37,20 @@ type topTable struct {
 }
 
 func (r *reader) readTop(ctx context.Context, file string, content io.Reader) error {
+	at := place{file: file}
+	text, err := io.ReadAll(io.LimitReader(content, sheet.MaxBytes+1))
+	if err != nil {
+		return at.faultf("%w", err)
+	}
+	if len(text) > sheet.MaxBytes {
+		return at.faultf("the file is over the limit of %s for a table; split it", resource.SizeText(sheet.MaxBytes))
+	}
 	var table topTable
-	lines := bufio.NewScanner(content)
-	at := place{file, 1}
-	for ; lines.Scan() && ctx.Err() == nil; at.line++ {
-		cells := strings.Fields(lines.Text())
-		switch {
+	for line := range bytes.Lines(workload.WithNewlines(text)) {
+		at.line++
+		switch cells := strings.Fields(string(line)); {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case slices.Contains(cells, "CPU%") || slices.Contains(cells, "CPU(%)"):
 			return at.faultf(`this is the usage of nodes; give that of pods, from "kubectl top pods -A"`)
 		case slices.Contains(cells, "CPU(cores)"):
@@ -53,10 +64,7 @@ func (r *reader) readTop(ctx context.Context, file string, content io.Reader) er
 			}
 		}
 	}
-	if lines.Err() != nil {
-		return at.faultf("%w", lines.Err())
-	}
-	return ctx.Err()
+	return nil
 }
 
 func (r *reader) readTopRow(table *topTable, cells []string, at place) error {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/sim/workload"
 	"github.com/headroom/headroom/sim/workload/cluster"
 	"github.com/headroom/headroom/sim/workload/commitments"
@@ -58,6 +59,9 @@ func (r *Reader) add(ctx context.Context, name string, content io.Reader, named 
 	head, err := r.buffer.Peek(workload.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return &workload.FileError{File: name, Err: err}
+	}
+	if !sheet.IsWorkbook(head) {
+		head = workload.WithNewlines(head)
 	}
 	i := slices.IndexFunc(r.formats, func(f workload.Format) bool { return f.Claims(head) })
 	switch {

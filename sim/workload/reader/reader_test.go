@@ -3,9 +3,12 @@ package reader_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/headroom/headroom/examples"
 	"github.com/headroom/headroom/internal/sheet"
@@ -21,6 +24,31 @@ func load(t *testing.T, name string) (*workload.Set, error) {
 }
 
 func inline(text string) string { return reader.Inline([]byte(text)) }
+
+// samples has a file of each format.
+func samples(tb testing.TB) []string {
+	texts := []string{
+		"instance type,count,zone\nm5.large,3,us-east-1a\n",
+		"# a note\nHeadNode: {InstanceType: m5.large}\nScheduling:\n  SlurmQueues:\n  - {Name: q, ComputeResources: [{Name: c, InstanceType: c5.large, MaxCount: 4}]}\n",
+		"aws sagemaker create-cluster --cluster-name a \\\n" + `--instance-groups '[{"InstanceGroupName":"g","InstanceType":"ml.m5.large","InstanceCount":1}]'`,
+		`{"ok":true,"launch":{"instances":"m5.large=2"}}`,
+		"JobID|AllocCPUS|ReqMem\n1|2|4G\n",
+		"# a note\nfamily: web\ncontainerDefinitions:\n- {cpu: 256, memory: 512}\n",
+	}
+	_, names := examples.Files("")
+	for _, name := range names {
+		folder, _ := examples.Files(name)
+		files, _ := fs.Glob(folder, "*")
+		for _, file := range files {
+			content, err := fs.ReadFile(folder, file)
+			if err != nil {
+				tb.Fatal(err)
+			}
+			texts = append(texts, string(content))
+		}
+	}
+	return texts
+}
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	const table, head = "name,cpu,memory\nweb,1,1Gi\n", "HeadNode: {InstanceType: m5.large}\n"
@@ -76,24 +104,23 @@ func TestAJobsNameMayHoldAnyBytes(t *testing.T) {
 	}
 }
 
-// FuzzAdd reaches every format, and requires that what is read can be saved and read again.
-func FuzzAdd(f *testing.F) {
-	_, names := examples.Files("")
-	for _, name := range names {
-		folder, _ := examples.Files(name)
-		files, _ := fs.Glob(folder, "*")
-		for _, file := range files {
-			content, err := fs.ReadFile(folder, file)
-			if err != nil {
-				f.Fatal(err)
+func TestLineEndsDoNotChangeWhatIsRead(t *testing.T) {
+	for _, text := range append(samples(t), "# a note\n[cluster a]\nmaster_instance_type = m5.large\nmax_queue_size = many\n") {
+		want, wantErr := load(t, inline(text))
+		for _, end := range []string{"\r\n", "\r"} {
+			got, err := load(t, inline(strings.ReplaceAll(text, "\n", end)))
+			if diff := cmp.Diff(want, got); diff != "" || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+				t.Errorf("%.40q with %q: %v\n%s", text, end, err, diff)
 			}
-			f.Add(content)
 		}
 	}
-	f.Add([]byte("instance type,count,zone\nm5.large,3,us-east-1a\n"))
-	f.Add([]byte("HeadNode: {InstanceType: m5.large}\nScheduling:\n  SlurmQueues:\n  - {Name: q, ComputeResources: [{Name: c, InstanceType: c5.large, MaxCount: 4}]}\n"))
-	f.Add([]byte(`aws sagemaker create-cluster --cluster-name a --instance-groups '[{"InstanceGroupName":"g","InstanceType":"ml.m5.large","InstanceCount":1}]'`))
-	f.Add([]byte(`{"ok":true,"launch":{"instances":"m5.large=2"}}`))
+}
+
+// FuzzAdd reaches every format, and requires that what is read can be saved and read again.
+func FuzzAdd(f *testing.F) {
+	for _, text := range samples(f) {
+		f.Add([]byte(text))
+	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		read := func(content []byte) (*workload.Set, error) {
 			r := reader.New(workload.ReadOptions{})

@@ -7,14 +7,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/headroom/headroom/internal/yamldoc"
 	"github.com/headroom/headroom/resource"
 )
 
-var (
-	errTemplate     = errors.New(`"{{ }}" marks a template that has not been rendered; give the output of "helm template" instead`)
-	errNoBreakSpace = errors.New("this line has a no-break space, as text copied from a web page may; use plain spaces")
-	errTooAliased   = errors.New("aliases expand to more than the limit of " + resource.Plural(MaxAliased, "value"))
-)
+var errTooAliased = errors.New("aliases expand to more than the limit of " + resource.Plural(MaxAliased, "value"))
 
 // converter turns the YAML parser's nodes into Values, expanding aliases and merge keys.
 type converter struct {
@@ -82,7 +79,7 @@ func (c *converter) members(n *yaml.Node, depth int, inAlias bool) []Value {
 			c.fail(key, errTemplate)
 		}
 		if strings.HasPrefix(key.Value, "\u00a0") {
-			c.fail(key, errNoBreakSpace)
+			c.fail(key, yamldoc.ErrNoBreakSpace)
 		}
 		if dropped(key.Value) {
 			continue

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -130,7 +127,8 @@ func (r *yamlReader) parse(use func(Value) error) error {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return r.syntaxFault(text, err)
+			line, cause := explain(text, err)
+			return r.fault(r.above+int32(line), cause)
 		}
 		document := r.convert(root.Content[0], 0, false)
 		if r.err != nil {
@@ -141,60 +139,4 @@ func (r *yamlReader) parse(use func(Value) error) error {
 		}
 	}
 	return r.ctx.Err()
-}
-
-var (
-	// helmAction matches what only Helm writes, and bareAction any action where a key or a value starts.
-	helmAction  = regexp.MustCompile(`(?m)^[^#\n]*\{\{[^}\n]*(\.(Values|Release|Chart|Capabilities)\b|\b(include|toYaml) )`)
-	bareAction  = regexp.MustCompile(`(?m)^[ -]*([\w./-]+: +)?\{\{`)
-	blockString = regexp.MustCompile(`(?m)[:-] +[|>][-+\d]* *$`)
-	yamlError   = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-)
-
-// unseenSlips are causes of a syntax error that the parser's message does not name.
-var unseenSlips = []struct {
-	pattern *regexp.Regexp
-	err     error
-}{
-	{regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`), errors.New("not valid YAML: this line is indented with a tab; use spaces")},
-	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{a0}`), errNoBreakSpace},
-	{regexp.MustCompile(`(?m)^ *//`), errors.New("neither YAML nor JSON has // comments")},
-}
-
-func (r *yamlReader) lineAt(text []byte, offset int) int32 {
-	return r.firstLine + int32(bytes.Count(text[:offset], []byte{'\n'}))
-}
-
-func (r *yamlReader) syntaxFault(text []byte, err error) error {
-	if at := firstAction(text); at >= 0 {
-		return r.fault(r.lineAt(text, at), errTemplate)
-	}
-	for _, slip := range unseenSlips {
-		if at := slip.pattern.FindIndex(text); at != nil && !blockString.Match(text[:at[0]]) {
-			return r.fault(r.lineAt(text, at[0]), slip.err)
-		}
-	}
-	line := 1
-	if parts := yamlError.FindStringSubmatch(err.Error()); parts != nil {
-		line, _ = strconv.Atoi(parts[1]) // the parser names no line if it is the first
-		err = errors.New(parts[2])
-	}
-	return r.fault(r.above+int32(max(line, 1)), fmt.Errorf("not valid YAML: %w", err))
-}
-
-// firstAction returns the offset of the first template action in text that did not parse, or -1.
-// Text that holds block strings may have actions by right, such as those of alert rules.
-func firstAction(text []byte) int {
-	helm, bare := helmAction.FindIndex(text), bareAction.FindIndex(text)
-	if bare != nil && blockString.Match(text[:bare[0]]) {
-		bare = nil
-	}
-	switch {
-	case helm != nil && (bare == nil || helm[0] < bare[0]):
-		return helm[0]
-	case bare != nil:
-		return bare[0]
-	default:
-		return -1
-	}
 }
