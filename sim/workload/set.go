@@ -28,6 +28,15 @@ type Set struct {
 	Notes       []Note       `json:"notes,omitempty"`
 }
 
+// AddItems appends items, whose slice the set may keep.
+func (s *Set) AddItems(items []Item) {
+	if len(s.Items) == 0 && len(items) > 0 {
+		s.Items = items
+	} else {
+		s.Items = append(s.Items, items...)
+	}
+}
+
 // Skip counts like things that were read and left out.
 type Skip struct {
 	What  string `json:"what"` // "Service", "finished pod", "job step"

@@ -37,7 +37,7 @@ func (g *group) setApart(rules *corev1.PodAntiAffinity) error {
 // selectByOwn narrows a selector by the pod's own values of some labels, as the API server does.
 func (g *group) selectByOwn(selector *metav1.LabelSelector, keys []string, operator metav1.LabelSelectorOperator) {
 	for _, key := range keys {
-		if value, has := g.labels[key]; has {
+		if value, has := g.labels.Lookup(key); has {
 			selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{Key: key, Operator: operator, Values: []string{value}})
 		}
 	}
@@ -74,7 +74,7 @@ func (m *matcher) resolve(g *group, term corev1.PodAffinityTerm) error {
 		return err
 	}
 	selects := func(other *group) bool {
-		return inScope(other.unit.namespace) && selector.Matches(labels.Set(other.labels))
+		return inScope(other.unit.namespace) && selector.Matches(other.labels)
 	}
 	rule := workload.Apart{TopologyKey: term.TopologyKey, Self: selects(g)}
 	candidates := m.candidates(selector)
@@ -135,7 +135,7 @@ func (m *matcher) labelled(key string) map[string][]*group {
 		m.work += len(m.all) / 16 // a look-up costs far less than a match
 		m.byLabel[key] = map[string][]*group{}
 		for _, g := range m.all {
-			if value, has := g.labels[key]; has {
+			if value, has := g.labels.Lookup(key); has {
 				m.byLabel[key][value] = append(m.byLabel[key][value], g)
 			}
 		}

@@ -22,7 +22,8 @@ const (
 
 // group is pods that are alike, on their way to being an Item.
 type group struct {
-	workload.Item
+	// Item is shared among dumped groups that are alike but for their unit, until ownItems.
+	*workload.Item
 	place
 	// unit is the workload that the pods belong to, the same whichever object tells of them.
 	unit   ref
@@ -31,12 +32,15 @@ type group struct {
 	object ref
 	uid    string
 
+	// more counts the pods of dumps that have joined the first, until ownItems.
+	more int64
+
 	daemon bool
 	// dropped is set on a group that is counted through another.
 	dropped bool
 	// spec is the template, until it has been admitted.
 	spec   *podSpec
-	labels map[string]string
+	labels podLabels
 	claims []claim
 	apart  []corev1.PodAffinityTerm
 
@@ -74,20 +78,20 @@ func orOne(n *int64) int64 { return *cmp.Or(n, new(int64(1))) }
 
 // newGroup starts a group of the object. part tells apart the roles of an object that has several.
 func (r *reader) newGroup(o *object, part string, template *podTemplate, c counts) *group {
-	g := &group{place: o.place(), object: o.ref(), uid: o.UID, source: declared, spec: &template.Spec, labels: template.Metadata.Labels}
+	g := &group{Item: &workload.Item{}, place: o.place(), object: o.ref(), uid: o.UID, source: declared, spec: &template.Spec}
+	g.labels = packLabels(template.Metadata.Labels)
 	g.unit = g.object
 	g.unit.part = part
 	g.Origin = workload.Kubernetes
-	g.Team = cmp.Or(g.labels[r.teamLabel], o.Labels[r.teamLabel])
+	g.Team = cmp.Or(g.labels.Get(r.teamLabel), o.Labels[r.teamLabel])
 	g.setCounts(c)
 	return g
 }
 
 // label adds the labels, in pairs, that a controller puts on its pods; rules may select them.
 func (g *group) label(pairs ...string) *group {
-	g.labels = withDefaults(g.labels, nil)
 	for i := 0; i < len(pairs); i += 2 {
-		g.labels[pairs[i]] = pairs[i+1]
+		g.labels.set(pairs[i], pairs[i+1])
 	}
 	return g
 }

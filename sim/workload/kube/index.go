@@ -20,7 +20,8 @@ func (r ref) title() string {
 // without one matches in any namespace, where that leaves no doubt.
 type index[T any] struct {
 	exact map[ref]T
-	// homes holds the one namespace that each name is in, or severalHomes.
+	// homes holds the one namespace that each name is in, or severalHomes. It is nil until it is
+	// needed, which for a dump is never.
 	homes map[ref]string
 }
 
@@ -28,9 +29,14 @@ const severalHomes = "*"
 
 func (x *index[T]) put(at ref, value T) {
 	if x.exact == nil {
-		x.exact, x.homes = map[ref]T{}, map[ref]string{}
+		x.exact = map[ref]T{}
 	}
-	x.exact[at] = value
+	if x.exact[at] = value; x.homes != nil {
+		x.addHome(at)
+	}
+}
+
+func (x *index[T]) addHome(at ref) {
 	if home, known := x.homes[at.in("")]; !known {
 		x.homes[at.in("")] = at.namespace
 	} else if home != at.namespace {
@@ -38,11 +44,21 @@ func (x *index[T]) put(at ref, value T) {
 	}
 }
 
+func (x *index[T]) home(at ref) string {
+	if x.homes == nil {
+		x.homes = map[ref]string{}
+		for each := range x.exact {
+			x.addHome(each)
+		}
+	}
+	return x.homes[at]
+}
+
 // find tries the same namespace, and then those that a missing one could stand for.
 func (x *index[T]) find(at ref) (value T, found bool) {
 	namespaces := []string{at.namespace, ""}
 	if at.namespace == "" {
-		namespaces = []string{"", defaulted(""), x.homes[at]}
+		namespaces = []string{"", defaulted(""), x.home(at)}
 	}
 	for _, namespace := range namespaces {
 		if value, found = x.exact[at.in(namespace)]; found {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -25,10 +26,11 @@ type reader struct {
 
 	groups    []*group
 	declared  map[ref][]*group // by the object that declares them
-	podGroups map[podKey]*group
+	podGroups map[digest]*group
+	podItems  map[digest]*workload.Item
 	pods      map[podName]dumpedPod
 	// running holds the direct owners of the live pods of dumps.
-	running index[bool]
+	running []ref
 
 	scalers     []scaler
 	limitRanges map[string][]limitRange // by namespace
@@ -50,7 +52,8 @@ func New(options workload.ReadOptions) workload.Format {
 	return &reader{
 		teamLabel:   options.TeamLabel,
 		declared:    map[ref][]*group{},
-		podGroups:   map[podKey]*group{},
+		podGroups:   map[digest]*group{},
+		podItems:    map[digest]*workload.Item{},
 		pods:        map[podName]dumpedPod{},
 		limitRanges: map[string][]limitRange{},
 		runtimes:    map[string]runtimeClass{},
@@ -104,14 +107,18 @@ func (r *reader) Read(ctx context.Context, name string, content io.Reader) error
 }
 
 func (r *reader) Finish(set *workload.Set) error {
+	items := r.ownItems()
 	if err := r.admitAll(); err != nil {
 		return err
 	}
-	units := r.chooseGroups()
-	r.scale(units)
-	r.joinUsage(units)
+	// Pods alone have nothing to be joined to, and are spared an index that is as large as their groups.
+	if len(r.scalers)+len(r.samples) > 0 || slices.ContainsFunc(r.groups, func(g *group) bool { return g.source != dumped }) {
+		units := r.chooseGroups()
+		r.scale(units)
+		r.joinUsage(units)
+	}
 	r.joinNodes()
-	if err := r.addItems(set); err != nil {
+	if err := r.addItems(set, items); err != nil {
 		return err
 	}
 	set.Pools = append(set.Pools, r.joinPools()...)

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/headroom/headroom/sim/workload"
@@ -136,7 +135,7 @@ func (g *group) setSpread(constraints []corev1.TopologySpreadConstraint) error {
 		if err != nil {
 			return err
 		}
-		if !selector.Matches(labels.Set(g.labels)) {
+		if !selector.Matches(g.labels) {
 			g.unmodelled("spread over other pods")
 			continue
 		}

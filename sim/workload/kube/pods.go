@@ -2,15 +2,11 @@ package kube
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/headroom/headroom/sim/workload"
 )
 
 // manyGroups is where lone pods and those of Jobs stop having items of their own. A batch cluster may
@@ -23,9 +19,6 @@ type dumpedPod struct {
 	uid   string
 	group *group
 }
-
-// podKey is a hash of all that must be equal for pods to be one group.
-type podKey [sha256.Size]byte
 
 func (r *reader) readPod(o *object, spec *podSpec) error {
 	phase := corev1.PodPhase(o.Get("status", "phase").Text)
@@ -58,8 +51,9 @@ func (r *reader) readPod(o *object, spec *podSpec) error {
 func (r *reader) classify(g *group, o *object) {
 	g.source = dumped
 	owner := o.owner()
-	if owner.kind != "" {
-		r.running.put(owner, true)
+	// A dump is in order of name, so the pods of an owner are mostly together.
+	if owner.kind != "" && (len(r.running) == 0 || r.running[len(r.running)-1] != owner) {
+		r.running = append(r.running, owner)
 	}
 	if unit, found := operatorUnit(o); found {
 		g.unit, g.Batch = unit, unit.kind == "SparkApplication" || unit.kind == "PyTorchJob"
@@ -142,43 +136,3 @@ func gangName(o *object, unit ref) string {
 }
 
 func (g *group) joinGang(job string) { g.Placement.Gang = defaulted(g.unit.namespace) + "/" + job }
-
-// joinGroup counts a pod in the group of those like it, and returns that group. All the pods of a
-// daemon are one group, because every group of daemons is charged to every node.
-func (r *reader) joinGroup(pod *group) (*group, error) {
-	key, err := pod.key()
-	if err != nil {
-		return nil, pod.faultf("%w", err)
-	}
-	g, found := r.podGroups[key]
-	if !found {
-		r.podGroups[key], r.groups = pod, append(r.groups, pod)
-		return pod, nil
-	}
-	g.setCounts(exactly(g.Count + 1))
-	if g.Request != pod.Request {
-		g.Request = g.Request.Max(pod.Request)
-		r.notes.add(unevenDaemon, g.unit.name)
-	}
-	return g, nil
-}
-
-func (g *group) key() (podKey, error) {
-	alike := struct {
-		Unit       [4]string
-		Team       string                   `json:",omitzero"`
-		Batch      bool                     `json:",omitzero"`
-		Request    []int64                  `json:",omitzero"`
-		MIG        []string                 `json:",omitzero"`
-		Claims     int                      `json:",omitzero"`
-		Placement  workload.Placement       `json:",omitzero"`
-		Apart      []corev1.PodAffinityTerm `json:",omitzero"`
-		Unmodelled []string                 `json:",omitzero"`
-	}{Unit: [4]string{g.unit.namespace, g.unit.kind, g.unit.name, g.unit.part}}
-	if !g.daemon {
-		alike.Team, alike.Request, alike.MIG, alike.Claims = g.Team, g.Request[:], g.GPUs.MIG, len(g.claims)
-		alike.Batch, alike.Placement, alike.Apart, alike.Unmodelled = g.Batch, g.Placement, g.apart, g.Unmodelled
-	}
-	text, err := json.Marshal(&alike, json.Deterministic(true))
-	return sha256.Sum256(text), err
-}

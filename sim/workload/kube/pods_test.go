@@ -39,6 +39,13 @@ func TestDumpsGroupByOwnerAndSize(t *testing.T) {
 	equal(t, set.Daemons[0].Unmodelled, nil)
 }
 
+func TestOwnersWithLikePodsKeepTheirOwnFigures(t *testing.T) {
+	pod := func(name, owner string) string { return livePod(name, "StatefulSet/"+owner, "", appSpec) }
+	set := read(t, pod("a-0", "a"), pod("b-0", "b"), pod("a-1", "a"), "NAME CPU(cores) MEMORY(bytes)\nb-0 7m 1Mi\n")
+	hasItems(t, set.Items, "a 2/2/2"+size, "b 1/1/1"+size)
+	equal(t, []int64{set.Items[0].Usage[resource.CPU], set.Items[1].Usage[resource.CPU]}, []int64{0, 7})
+}
+
 func TestVeryManyJobsAreFolded(t *testing.T) {
 	var dump strings.Builder
 	for i := range 20_005 {

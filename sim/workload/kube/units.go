@@ -14,9 +14,12 @@ type unit []*group
 func (r *reader) chooseGroups() *index[unit] {
 	units := &index[unit]{}
 	// Running pods may not say which workload their owner is part of, but the owner does.
-	var covered index[bool]
+	var owners, covered index[bool]
+	for _, owner := range r.running {
+		owners.put(owner, true)
+	}
 	for _, g := range r.groups {
-		if _, running := r.running.find(g.object); running && g.source != dumped && g.unit.part == "" && g.unit.kind != "Pod" {
+		if _, running := owners.find(g.object); running && g.source != dumped && g.unit.part == "" && g.unit.kind != "Pod" {
 			covered.put(g.unit, true)
 		}
 	}
@@ -83,7 +86,8 @@ func (u unit) setRange(c counts) {
 }
 
 // addItems names the groups that are counted, and adds them to the set in the order of the files.
-func (r *reader) addItems(set *workload.Set) error {
+// It reuses the slice of ownItems.
+func (r *reader) addItems(set *workload.Set, items []workload.Item) error {
 	groups := slices.DeleteFunc(r.groups, func(g *group) bool { return g.dropped })
 	names := workload.NewNames(set)
 	var copies int64
@@ -99,14 +103,15 @@ func (r *reader) addItems(set *workload.Set) error {
 	if err := resolveApart(groups); err != nil {
 		return err
 	}
-	set.Items = slices.Grow(set.Items, len(groups))
+	items = items[:0]
 	for _, g := range groups {
 		if g.daemon {
-			set.Daemons = append(set.Daemons, g.Item)
+			set.Daemons = append(set.Daemons, *g.Item)
 		} else {
-			set.Items = append(set.Items, g.Item)
+			items = append(items, *g.Item)
 		}
 	}
+	set.AddItems(items)
 	return nil
 }
 

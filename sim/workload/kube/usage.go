@@ -61,11 +61,11 @@ func (r *reader) indexPods() (byName, byStem *index[*group]) {
 		switch {
 		case g.dropped:
 			continue
-		case g.labels[rayNodeType] == "worker":
+		case g.labels.Get(rayNodeType) == "worker":
 			stem.name = g.unit.name + "-" + g.unit.part + "-worker"
-		case g.labels[daskComponent] == "worker":
-			stem.name = g.labels[daskGroup] + "-worker"
-		case g.labels[sparkRole] == "executor":
+		case g.labels.Get(daskComponent) == "worker":
+			stem.name = g.labels.Get(daskGroup) + "-worker"
+		case g.labels.Get(sparkRole) == "executor":
 			stem.name = g.unit.name + "exec"
 		default:
 			continue

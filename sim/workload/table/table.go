@@ -102,11 +102,7 @@ func (f *format) Finish(set *workload.Set) error {
 		item := &f.read.Items[i]
 		item.Name = names.Take(item.Name, item.Team)
 	}
-	if len(set.Items) == 0 {
-		set.Items = f.read.Items
-	} else {
-		set.Items = append(set.Items, f.read.Items...)
-	}
+	set.AddItems(f.read.Items)
 	for _, skip := range f.read.Skipped {
 		set.Skip(skip.What, skip.Why, skip.Count)
 	}
