@@ -22,7 +22,7 @@ func ec2Name[T ~string](sageMakerType T) string {
 // setHyperPodUsage numbers the clusters in the order of their ARNs.
 func (f *Facts) setHyperPodUsage(r *catalog.Region) (result outcome) {
 	r.HyperPod = nil
-	untyped := 0
+	untyped, negative := 0, 0
 	clusters := distinct(slices.Clone(f.Clusters), func(c *sagemaker.DescribeClusterOutput) string {
 		return cmp.Or(aws.ToString(c.ClusterArn), aws.ToString(c.ClusterName))
 	})
@@ -30,7 +30,9 @@ func (f *Facts) setHyperPodUsage(r *catalog.Region) (result outcome) {
 		for _, group := range clusterGroups(cluster) {
 			group.Cluster = int64(i + 1)
 			switch {
-			case group.Count <= 0:
+			case group.Count < 0:
+				negative++
+			case group.Count == 0:
 			case group.Type == "":
 				untyped++
 			default:
@@ -43,11 +45,15 @@ func (f *Facts) setHyperPodUsage(r *catalog.Region) (result outcome) {
 	})
 	result.count = len(r.HyperPod)
 	result.dropped(untyped, "instance group", "named no instance type")
+	result.dropped(negative, "instance group", "had a negative count")
 	return result
 }
 
 func clusterGroups(cluster *sagemaker.DescribeClusterOutput) (groups []catalog.HyperPodGroup) {
 	size := func(current, target *int32) int64 {
+		if least := min(whole(current), whole(target)); least < 0 {
+			return least
+		}
 		// Such a cluster keeps its targets, but will not reach them.
 		if cluster.ClusterStatus == sagemakertypes.ClusterStatusFailed || cluster.ClusterStatus == sagemakertypes.ClusterStatusDeleting {
 			return whole(current)
@@ -80,5 +86,7 @@ func splitByType(g *sagemakertypes.ClusterInstanceGroupDetails, size int64) (gro
 			first.Count -= whole(detail.CurrentCount)
 		}
 	}
+	// The other types may account for more than the size, which is no fault; a negative size is.
+	first.Count = max(first.Count, min(size, 0))
 	return append(groups, first)
 }

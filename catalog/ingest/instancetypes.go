@@ -12,11 +12,15 @@ import (
 
 func (f *Facts) setTypes(r *catalog.Region) outcome {
 	r.Types, r.Markets = nil, map[string]catalog.Markets{}
-	var unusable []string
+	var unusable, impossible []string
 	for i := range f.Types {
 		t := instanceType(&f.Types[i])
 		if t.Name == "" || t.VCPUs <= 0 || t.MemoryMiB <= 0 || t.Arch == "" {
 			unusable = append(unusable, cmp.Or(t.Name, "a record without a name"))
+			continue
+		}
+		if !isPossible(&f.Types[i]) {
+			impossible = append(impossible, t.Name)
 			continue
 		}
 		if _, repeated := r.Markets[t.Name]; repeated {
@@ -33,7 +37,24 @@ func (f *Facts) setTypes(r *catalog.Region) outcome {
 	slices.SortFunc(r.Types, catalog.CompareTypes)
 	result := outcome{count: len(r.Types)}
 	result.leftOut("no vCPUs, memory or architecture", unusable)
+	result.leftOut("a figure that is negative or too large", impossible)
 	return result
+}
+
+// isPossible checks the figures that are converted, added up or replaced on their way into a snapshot,
+// whose own checks would thus not see them as they came.
+func isPossible(info *ec2types.InstanceTypeInfo) bool {
+	const mostGHzOrGbps = 100_000
+	within := func(x *float64, most float64) bool { return orZero(x) >= 0 && orZero(x) <= most }
+	net := orZero(info.NetworkInfo)
+	possible := within(orZero(info.ProcessorInfo).SustainedClockSpeedInGhz, mostGHzOrGbps) && whole(net.MaximumNetworkCards) >= 0
+	for _, card := range net.NetworkCards {
+		possible = possible && within(card.BaselineBandwidthInGbps, mostGHzOrGbps)
+	}
+	for _, gpu := range orZero(info.GpuInfo).Gpus {
+		possible = possible && within(gpu.GpuPartitionSize, 1) && whole(gpu.Count) >= 0
+	}
+	return possible
 }
 
 func instanceType(info *ec2types.InstanceTypeInfo) *catalog.InstanceType {

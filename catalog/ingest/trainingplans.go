@@ -13,7 +13,7 @@ import (
 
 func (f *Facts) setTrainingPlans(r *catalog.Region) (result outcome) {
 	var plans []catalog.TrainingPlan
-	lostBlocks := 0
+	lostBlocks, lostFees := 0, 0
 	for _, record := range f.TrainingPlans {
 		if aws.ToString(record.TrainingPlanArn) == "" {
 			continue
@@ -25,7 +25,11 @@ func (f *Facts) setTrainingPlans(r *catalog.Region) (result outcome) {
 			Start: instant(record.StartTime), End: instant(record.EndTime),
 			Blocks: planBlocks(r, record.ReservedCapacitySummaries),
 		}
-		if fee, err := resource.ParseMoney(aws.ToString(record.UpfrontFee)); err == nil && aws.ToString(record.CurrencyCode) == "USD" {
+		switch fee, err := resource.ParseMoney(aws.ToString(record.UpfrontFee)); {
+		case aws.ToString(record.CurrencyCode) != "USD" || record.UpfrontFee == nil:
+		case err != nil:
+			lostFees++
+		default:
 			plan.Fee = &fee
 		}
 		lostBlocks += len(record.ReservedCapacitySummaries) - len(plan.Blocks)
@@ -33,6 +37,9 @@ func (f *Facts) setTrainingPlans(r *catalog.Region) (result outcome) {
 	}
 	result.dropped(len(f.TrainingPlans)-len(plans), "plan", "had no ARN")
 	result.dropped(lostBlocks, "block", "lacked a type or a known zone")
+	if lostFees > 0 {
+		result.note = "the fee of " + resource.Plural(lostFees, "plan") + " could not be read"
+	}
 	r.TrainingPlans = distinct(plans, func(p catalog.TrainingPlan) string { return p.ARN })
 	result.count = len(r.TrainingPlans)
 	return result
