@@ -4,7 +4,6 @@ package sheet
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -230,10 +229,4 @@ func Find(cells, headings []string) int {
 		}
 	}
 	return -1
-}
-
-// IsTotal reports whether a row starts with a word for a sum.
-func (r Row) IsTotal() bool {
-	first := cmp.Or(r.Cells...)
-	return slices.Contains([]string{"total", "totals", "subtotal", "grandtotal", "sum"}, Key(first))
 }

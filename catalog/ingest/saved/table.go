@@ -61,8 +61,10 @@ func (t *table) figureColumn() int {
 
 func (t *table) cell(row sheet.Row, m meaning) string { return row.Cell(t.at[m]) }
 
-// noFigure are the ways to leave a price or a quota open.
-var noFigure = []string{"", "-", "n/a", "na", "none", "null", "unknown", "unavailable"}
+// isOpen reports whether a cell leaves a price or a quota open.
+func isOpen(cell string) bool {
+	return sheet.IsNone(cell) || strings.EqualFold(cell, "unknown") || strings.EqualFold(cell, "unavailable")
+}
 
 // layTable lays the rows of a table over the regions.
 func (b *builder) layTable(in *input) error {
@@ -74,7 +76,7 @@ func (b *builder) layTable(in *input) error {
 		err := t.CheckWidth(row)
 		switch {
 		case err != nil:
-		case slices.Contains(noFigure, strings.ToLower(row.Cell(t.figureColumn()))):
+		case isOpen(row.Cell(t.figureColumn())):
 			continue
 		default:
 			err = b.readRow(t, row, own, types)

@@ -96,16 +96,20 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 	notation := t.Notation(column(countHeadings), column(hourlyHeadings), column(discountHeadings))
 	var faults sheet.Faults
 	for _, row := range t.Rows {
-		if row.IsTotal() {
+		kind := kindOf(row.Cell(column(kindHeadings)))
+		if row.IsTotal() || kind == "" && !row.HasDigits() {
 			continue
 		}
 		errs := [4]error{t.CheckWidth(row)}
 		cell := func(headings []string, whole bool) string {
 			plain, err := notation.Plain(strings.TrimPrefix(row.Cell(column(headings)), "$"), whole)
 			errs[0] = cmp.Or(errs[0], err)
-			return cmp.Or(plain, "0")
+			if sheet.IsNone(plain) {
+				return "0"
+			}
+			return plain
 		}
-		c := workload.Commitment{Kind: kindOf(row.Cell(column(kindHeadings))), Covers: strings.ToLower(row.Cell(column(coversHeadings)))}
+		c := workload.Commitment{Kind: kind, Covers: strings.ToLower(row.Cell(column(coversHeadings)))}
 		c.Count, errs[1] = resource.ParseCount(cell(countHeadings, true))
 		c.Hourly, errs[2] = resource.ParseMoney(cell(hourlyHeadings, false))
 		discount := strings.ReplaceAll(cell(discountHeadings, false), " ", "")

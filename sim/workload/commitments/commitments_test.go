@@ -33,6 +33,7 @@ func TestTablesAsPeopleWriteThem(t *testing.T) {
 	for _, text := range []string{
 		"kind,covers,count,usd_per_hour,discount\nreserved-instances,m5.4xlarge,3,0.484,\ninstance-savings-plan,c5,,2,40%\ncompute-savings-plan,,,1.20,27%\n",
 		"Type;Instance type;Quantity;Hourly rate;Discount\nRI;M5.4xlarge;3;0,484;\nEC2 Instance Savings Plan;c5;;$2;40\nCompute SP;;;1,20;0,27\nTotal;;3;;\n",
+		"kind,covers,count,usd_per_hour,discount\n-,-,-,USD,%\nRI,m5.4xlarge,3,0.484,n/a\nEC2Instance,c5,-,2,40%\nCompute SP,,$-,1.2,27%\n",
 		"Savings Plan type,Instance family,Count,Commitment,Discount\nReserved,m5.4xlarge,3,0.484,\nEC2Instance,c5,,2,40%\nCompute,,,1.2,27 %\n",
 	} {
 		if got, err := read(t, text); err != nil || !slices.Equal(got, want) {

@@ -22,16 +22,25 @@ func (r *reader) admitAll() error {
 
 // admit keeps the API server's order: defaults, then admission plugins, then validation.
 func (r *reader) admit(g *group) error {
-	g.spec.defaultRequests()
 	ranges := r.limitRanges[defaulted(g.unit.namespace)]
-	for _, each := range ranges {
-		each.fill(g.spec)
+	g.spec.setDefaults(ranges)
+	// An operator's own containers would make a pod of unknown size pass for a small one.
+	if added := g.spec.injected; added != nil && g.spec.isSized() {
+		added.setDefaults(ranges)
+		g.spec.Containers, g.spec.InitContainers = append(g.spec.Containers, added.Containers...), append(g.spec.InitContainers, added.InitContainers...)
 	}
 	r.applyRuntimeClass(g)
 	if err := validate(g, ranges); err != nil {
 		return err
 	}
 	return r.describe(g)
+}
+
+func (s *podSpec) setDefaults(ranges []limitRange) {
+	s.defaultRequests()
+	for _, each := range ranges {
+		each.fill(s)
+	}
 }
 
 // defaultRequests gives what has a limit and no request its request, as SetDefaults_Pod does.

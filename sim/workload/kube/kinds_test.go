@@ -86,6 +86,17 @@ func TestRay(t *testing.T) {
 	equal(t, set.Items[1].Placement.Gang, "default/ray/held")
 }
 
+func TestTheAutoscalerDoesNotHideARayHeadOfUnknownSize(t *testing.T) {
+	bare := doc("RayCluster", "name: ray", "enableInTreeAutoscaling: true, headGroupSpec: {template: {spec: {"+only("")+"}}}")
+	hasItems(t, read(t, bare).Items, "ray/head 1/1/1")
+	defaults := doc("LimitRange", "name: defaults", "limits: [{type: Container, defaultRequest: {cpu: 2, memory: 1Gi}}]")
+	hasItems(t, read(t, bare, defaults).Items, "ray/head 1/1/1 cpu=2500m,memory=1536Mi")
+}
+
+func TestAMisspeltListIsRefused(t *testing.T) {
+	refused(t, `{"kind": "list", "items": [{"kind": "Pod"}]}`, "did you mean List?")
+}
+
 var dask = doc("DaskCluster", "name: dask", "scheduler: {spec: {containers: ["+app+"]}, service: {selector: {a: b}}}, worker: {replicas: 2, spec: {containers: ["+app+"]}}")
 
 func TestDask(t *testing.T) {

@@ -37,8 +37,6 @@ var (
 		"The dump has so many lone pods and Jobs that the later ones are grouped by size and rules alone, as %s."}
 	noTeamLabel = remark{"team-label", false,
 		"The namespace stands in for the team label of %s."}
-	unsizedHead = remark{"unsized-ray-head", true,
-		"The Ray head of %s requests nothing, so its size is that of the autoscaler alone."}
 	unmatchedUsage = remark{"usage-unmatched", true,
 		"No item was found for the usage of %s. The output of kubectl get pods -A -o json names every pod."}
 	noNodeClass = remark{"node-class-missing", true,

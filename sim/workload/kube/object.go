@@ -139,6 +139,8 @@ func (r *reader) skipKind(o manifest.Object) error {
 		what += " (" + o.APIVersion + ")"
 	} else if meant := manifest.Slip(o.Kind, kindNames); meant != "" && meant != "NodeClass" && kinds[meant].takes(o.APIVersion) {
 		return at.faultf("unknown kind %q; did you mean %s?", o.Kind, meant)
+	} else if strings.Contains(strings.ToLower(o.Kind), "list") && o.Get("items").Shape == manifest.List {
+		return at.faultf("unknown kind %q; did you mean List?", o.Kind)
 	} else if strings.ContainsFunc(o.Kind, func(c rune) bool { return c > unicode.MaxASCII }) {
 		return at.faultf("kind %q has letters that are not ASCII", o.Kind)
 	}

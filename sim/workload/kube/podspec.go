@@ -31,6 +31,9 @@ type podSpec struct {
 	Tolerations               []corev1.Toleration
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint
 	HostNetwork               bool
+
+	// injected holds the containers that an operator adds.
+	injected *podSpec
 }
 
 type container struct {
@@ -85,4 +88,15 @@ func (s *podSpec) core() *corev1.Pod {
 		pod.Spec.Resources = new(s.Resources.core())
 	}
 	return pod
+}
+
+// isSized reports whether any container asks for CPU or memory.
+func (s *podSpec) isSized() bool {
+	for _, c := range s.Containers {
+		asked := withDefaults(c.Resources.Requests, c.Resources.Limits)
+		if !asked.Cpu().IsZero() || !asked.Memory().IsZero() {
+			return true
+		}
+	}
+	return false
 }

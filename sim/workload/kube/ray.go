@@ -48,11 +48,8 @@ func (r *reader) readRayCluster(o *object, spec *rayClusterSpec) error {
 		return err
 	}
 	if spec.EnableInTreeAutoscaling {
-		if !head.spec.isSized() {
-			r.notes.add(unsizedHead, head.unit.name)
-		}
 		asked := cmp.Or(spec.AutoscalerOptions.Resources, fixedResources("500m", "512Mi"))
-		head.spec.Containers = append(head.spec.Containers, container{Name: "autoscaler", Resources: *asked})
+		head.spec.injected = &podSpec{Containers: []container{{Name: "autoscaler", Resources: *asked}}}
 	}
 	if spec.Suspend {
 		r.notes.add(queued, head.unit.name)
@@ -73,10 +70,7 @@ func (r *reader) rayWorkers(o *object, spec *rayWorkerSpec) *group {
 	if hosts > 1 {
 		g.joinGang(g.unit.title())
 	}
-	// KubeRay's init container would make a worker of unknown size pass for a small one.
-	if g.spec.isSized() {
-		g.spec.InitContainers = append(g.spec.InitContainers, container{Name: "wait-gcs-ready", Resources: *fixedResources("200m", "256Mi")})
-	}
+	g.spec.injected = &podSpec{InitContainers: []container{{Name: "wait-gcs-ready", Resources: *fixedResources("200m", "256Mi")}}}
 	return g.label(rayCluster, o.Name, rayNodeType, "worker", rayGroup, spec.GroupName)
 }
 
@@ -84,15 +78,4 @@ func fixedResources(cpu, memory string) *resources {
 	return &resources{Limits: corev1.ResourceList{
 		corev1.ResourceCPU: k8sresource.MustParse(cpu), corev1.ResourceMemory: k8sresource.MustParse(memory),
 	}}
-}
-
-// isSized reports whether any container asks for CPU or memory.
-func (s *podSpec) isSized() bool {
-	for _, c := range s.Containers {
-		asked := withDefaults(c.Resources.Requests, c.Resources.Limits)
-		if !asked.Cpu().IsZero() || !asked.Memory().IsZero() {
-			return true
-		}
-	}
-	return false
 }

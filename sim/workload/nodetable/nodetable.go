@@ -88,7 +88,7 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 			}
 		}
 		switch key := [3]string{n.Type, n.Zone, strings.ToLower(row.Cell(markets))}; {
-		case row.IsTotal():
+		case row.IsTotal() || sheet.IsNone(n.Type) && counts >= 0 && !row.HasDigits():
 		case t.Separator != sheet.Spaces && t.CheckWidth(row) != nil: // kubectl leaves a missing label blank
 			faults.Add(workload.Faultf(name, row.Line, "%w", t.CheckWidth(row)))
 		case !typeName.MatchString(n.Type):

@@ -29,7 +29,7 @@ func read(t *testing.T, text string) string {
 }
 
 var tables = map[string]string{
-	"Instance type,Qty\nM5.large,2\nc5.large,1\nm5.large,3\nTotal,6\n":              "5 m5.large, 1 c5.large",
+	"Instance type,Qty\n,pcs\nM5.large,2\nc5.large,1\nm5.large,3\nTotal,6\n":        "5 m5.large, 1 c5.large",
 	"NAME  ROLES   VERSION  INSTANCE-TYPE  ZONE\na     <none>  v1.33    m5.large\n": "1 m5.large",
 	"name,cpu,memory,instance type\nweb,1,1Gi,m5.large\n":                           "not claimed",
 	"instance type,count\n":                 "f:1: this table of nodes has no rows under its header",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/headroom/headroom/examples"
 	"github.com/headroom/headroom/internal/sheet"
+	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/workload"
 	"github.com/headroom/headroom/sim/workload/reader"
 )
@@ -141,4 +142,13 @@ func FuzzAdd(f *testing.F) {
 			t.Errorf("%s is not read back: %v", saved, err)
 		}
 	})
+}
+
+func TestSacctOutputThatWasEdited(t *testing.T) {
+	if set, err := load(t, inline("JobID|AllocCPUS\n1|2\nTotal|2\n")); err != nil || set.Sum()[resource.CPU] != 2000 {
+		t.Errorf("with a total: %+v, %v", set, err)
+	}
+	if _, err := load(t, inline("JobID|AllocCPUS\n1.0|2.0\n")); !strings.Contains(fmt.Sprint(err), `link:2: every JobID is that of a step, as "1.0" is`) {
+		t.Errorf("with ids as decimals: %v", err)
+	}
 }

@@ -41,6 +41,10 @@ func (r *reading) readRows(ctx context.Context) (err error) {
 			faults.Add(&workload.FileError{File: r.file, Line: row.Line, Err: err})
 		}
 	}
+	if len(faults) == 0 && r.listed == 0 && len(r.table.Rows) > 0 {
+		first := r.table.Rows[0]
+		return workload.Faultf(r.file, first.Line, "every JobID is that of a step, as %q is, so no jobs are listed; give sacct's output unchanged", first.Cell(r.fields.id))
+	}
 	if len(faults) == 0 && r.listed == 0 {
 		return workload.Faultf(r.file, r.table.Header.Line, "no jobs are listed; sacct shows only your own jobs since midnight, unless it is given -a and -S")
 	}
@@ -56,6 +60,10 @@ func (r *reading) readRow(row sheet.Row) error {
 	}
 	rec := &record{row: row, table: r.table, fields: r.fields, clock: r.clock}
 	id := row.Cell(r.fields.id)
+	if sheet.IsTotalLabel(id) {
+		r.read.Skip("row", "is a total of other rows", 1)
+		return nil
+	}
 	if parent, _, isStep := strings.Cut(id, "."); isStep && jobID.MatchString(id) {
 		return r.addStep(parent, rec)
 	}

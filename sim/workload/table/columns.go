@@ -52,7 +52,7 @@ func mapColumns(t *sheet.Table, chosen choices) (columns, error) {
 	if err != nil {
 		return columns{}, err
 	}
-	return mapped, mapped.check()
+	return mapped, mapped.check(t)
 }
 
 func every[T any](list []T, test func(T) bool) bool {
@@ -111,29 +111,54 @@ var lookalikes = map[meaning]*regexp.Regexp{
 	end:    regexp.MustCompile(`^(delet|complet|terminat|until$|to$)`),
 }
 
-// lookalike returns the heading of an unread column that may have a meaning that no column has.
-func (all columns) lookalike(m meaning) (string, bool) {
+// lookalike returns an unread column that may have a meaning that no column has.
+func (all columns) lookalike(m meaning) (column, bool) {
 	for _, c := range all.unread {
 		key := sheet.Key(c.heading)
 		mistyped := c.meaning == ignored && len(m) > 4 && len(key) >= len(m)-1 && len(suggest.Closest(key, []string{string(m)})) > 0
 		if !all.has(m) && (c.meaning == ignored || c.meaning == name) && c.rank != chosenRank && (mistyped || lookalikes[m].MatchString(key)) {
-			return c.heading, true
+			return c, true
 		}
 	}
-	return "", false
+	return column{}, false
 }
 
-func (all columns) check() error {
+func (all columns) check(t *sheet.Table) error {
 	if !slices.ContainsFunc(all.read, column.isSize) {
 		return errors.New("no column gives CPU, memory or GPUs")
 	}
-	for _, m := range []meaning{cpu, memory} {
-		if heading, found := all.lookalike(m); found {
+	for _, m := range []meaning{cpu, memory, count, gpu} {
+		if c, found := all.lookalike(m); found && all.wouldChange(m, t.Values(c.index)) {
 			return fmt.Errorf("no column plainly gives the %s. If %q does, say %s; if not, %s",
-				m, heading, flag(heading+"="+string(m)), flag(heading+"=ignore"))
+				m, c.heading, flag(c.heading+"="+string(m)), flag(c.heading+"=ignore"))
 		}
 	}
 	return nil
+}
+
+// wouldChange reports whether some cells could have a meaning, and would then give other items than its default does.
+func (all columns) wouldChange(m meaning, cells []string) bool {
+	cells = slices.DeleteFunc(cells, sheet.IsNone)
+	areFigures := every(cells, func(cell string) bool { return strings.Trim(cell, "0123456789., ") == "" })
+	areAll := func(n string) bool { return every(cells, func(cell string) bool { return cell == n }) }
+	switch m {
+	case count:
+		return areFigures && !all.has(least) && !areAll("1") && !numbersRows(cells)
+	case gpu:
+		return areFigures && !all.has(gpuShare) && !all.has(gpuMemory) && !areAll("0")
+	default:
+		return true
+	}
+}
+
+// numbersRows reports whether cells are 1, 2, 3 and so on.
+func numbersRows(cells []string) bool {
+	for i, cell := range cells {
+		if cell != strconv.Itoa(i+1) {
+			return false
+		}
+	}
+	return true
 }
 
 // flag writes a --columns option as it would be typed in a shell.

@@ -25,11 +25,6 @@ type figures struct {
 	sawGB bool
 }
 
-// isNone reports whether a cell says that there is nothing.
-func isNone(cell string) bool {
-	return cell == "" || !startsWithDigit(cell) && slices.Contains([]string{"-", "–", "—", "n/a", "na", "none", "null", "<none>"}, strings.ToLower(cell))
-}
-
 // read returns millicores, bytes, thousandths of a GPU or a count.
 func (f *figures) read(cell string) (int64, error) {
 	if n, seen := f.known[cell]; seen {

@@ -79,7 +79,7 @@ func oneLine(cell string) string {
 
 // set puts a cell in its place in the item.
 func (f *figures) set(item *workload.Item, cell string) error {
-	if isNone(cell) {
+	if sheet.IsNone(cell) {
 		if f.meaning == count || f.meaning == cpu || f.meaning == memory {
 			return errors.New("there is no figure; write 0 for none")
 		}

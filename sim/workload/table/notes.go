@@ -37,15 +37,15 @@ func (r *reading) noteMissing() {
 			r.warn("table-missing", "no column gives the %s, so none is requested.", m)
 		}
 	}
-	if heading, found := r.columns.lookalike(gpu); found && !r.columns.has(gpuShare) && !r.columns.has(gpuMemory) {
-		r.warn("table-missing", "no GPUs are requested. If %q counts them, say %s.", heading, flag(heading+"=gpu"))
+	if c, found := r.columns.lookalike(gpu); found && !r.columns.has(gpuShare) && !r.columns.has(gpuMemory) {
+		r.warn("table-missing", "no GPUs are requested. If %q counts them, say %s.", c.heading, flag(c.heading+"=gpu"))
 	}
-	switch heading, found := r.columns.lookalike(count); {
+	switch c, found := r.columns.lookalike(count); {
 	case r.columns.has(count):
 	case r.columns.has(least):
 		r.note("table-count", "no column gives the count, so each row starts at its minimum.")
 	case found:
-		r.warn("table-count", "each row is one copy. If %q is the count, say %s.", heading, flag(heading+"=count"))
+		r.warn("table-count", "each row is one copy. If %q is the count, say %s.", c.heading, flag(c.heading+"=count"))
 	case r.timeline.clock == nil:
 		r.note("table-count", "no column gives the count, so each row is one copy.")
 	}
@@ -86,8 +86,8 @@ func (r *reading) noteTimes() {
 
 // headingFor returns the heading that has a meaning or looks as if it might, if any.
 func (r *reading) headingFor(m meaning) string {
-	if heading, found := r.columns.lookalike(m); found {
-		return heading
+	if c, found := r.columns.lookalike(m); found {
+		return c.heading
 	}
 	return r.columns.find(m).heading
 }

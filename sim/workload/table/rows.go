@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,17 +97,13 @@ func (r *reading) selectRows() error {
 
 // isRemark reports whether a row is a footnote or the title of a section.
 func (r *reading) isRemark(row sheet.Row) bool {
-	first := firstCell(row)
+	first := cmp.Or(row.Cells...)
 	alone := !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" && cell != first })
 	if alone && !startsWithDigit(first) {
 		// Figures in it suggest a row that was parted by another separator.
 		return !looksLikeRow.MatchString(first)
 	}
 	return every(r.columns.read, func(c column) bool { return c.isText() || row.Cell(c.index) == "" })
-}
-
-func firstCell(row sheet.Row) string {
-	return row.Cell(slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" }))
 }
 
 func (r *reading) prepare() {

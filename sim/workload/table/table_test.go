@@ -97,7 +97,7 @@ func TestRuns(t *testing.T) {
 
 func TestTotalsRows(t *testing.T) {
 	const rows = "name,count,cpu,memory\ntotal-api,2,1,1Gi\nsummer,3,2,4Gi\n"
-	for last, want := range map[string]int{"Grand Total,5,8,14Gi": 2, "shop Total,5,,": 2, ",5,3,5Gi": 2, ",5,8,14Gi": 2, ",5,4,5Gi": 3, "big,1,3,5Gi": 3} {
+	for last, want := range map[string]int{"Grand Total,5,8,14Gi": 2, "shop Total,5,,": 2, ",5,3,5Gi": 2, ",5,8,14Gi": 2, ",5,4,5Gi": 3, "big,1,3,5Gi": 3, "All,5,3,5Gi": 2, "all,1,1,1Gi": 3} {
 		if got := len(mustRead(t, columns(""), rows+last).Items); got != want {
 			t.Errorf("with %q there are %d items", last, got)
 		}
@@ -109,9 +109,10 @@ func TestNotes(t *testing.T) {
 		"app,cpu_milli,memory,notes\na,1,1Gi,x":               `read "app" as name, "cpu_milli" as cpu in millicores and memory. Ignored "notes".`,
 		"name,cpu,memory\na,1,1GB":                            "read as MiB and GiB",
 		"name,cpu,memory\na,500,1Gi":                          "--columns cpu=cpu_milli",
+		"Number,name,cpu,memory\n1,a,1,1Gi\n2,b,1,1Gi":        "each row is one copy",
 		"name,cpu\na,1":                                       "no column gives the memory",
-		"name,cpu,memory,Prod replicas\na,1,1Gi,3":            `--columns "Prod replicas=count"`,
-		"name,cpu,memory,A100 GPUs\na,1,1Gi,3":                `--columns "A100 GPUs=gpu"`,
+		"name,cpu,memory,Prod replicas\na,1,1Gi,few":          `--columns "Prod replicas=count"`,
+		"name,cpu,memory,A100 GPUs\na,1,1Gi,yes":              `--columns "A100 GPUs=gpu"`,
 		"name,cpu,creation_time,deletion_time\na,1,0,5":       "--columns creation_time=start,deletion_time=end",
 		"name,cpu,memory\na,1,1Gi\nb,1,2Gi\neverything,2,3Gi": "row 4 is the sum",
 	} {
@@ -134,6 +135,8 @@ func TestRefusals(t *testing.T) {
 		{text: "name,cpu,gpu\na,1,1.5", want: "share of one"},
 		{text: "name,count,total gpus\na,2,3", want: "1.5 GPUs"},
 		{text: "name,cpu,memroy\na,1,1Gi", want: "t.csv:1: no column plainly gives the memory"},
+		{text: "name,cpu,memory,Prod replicas\na,1,1Gi,3", want: `t.csv:1: no column plainly gives the count. If "Prod replicas" does`},
+		{text: "name,cpu,memory,A100 GPUs\na,1,1Gi,-\nb,1,1Gi,8", want: `--columns "A100 GPUs=gpu"`},
 		{text: "name,cpu,cores\na,1,1", want: "--columns cores=ignore"},
 		{text: "name,count,max,cpu\na,3,2,1", want: "not in order"},
 		{text: "name,cpu,start,end\na,1,9,5", want: "column 4 (end): \"5\" is before the start"},

@@ -53,7 +53,7 @@ func (t *timeline) addRun(item *workload.Item, row sheet.Row) (column, error) {
 }
 
 func (t *timeline) seconds(row sheet.Row, c column, open int64) (int64, error) {
-	if isNone(row.Cell(c.index)) {
+	if sheet.IsNone(row.Cell(c.index)) {
 		return open, nil
 	}
 	return t.clock.Seconds(row, c.index, c.unit)

@@ -1,8 +1,7 @@
 package table
 
 import (
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/resource"
@@ -11,28 +10,22 @@ import (
 
 const isTotal = "is a total of other rows"
 
-// totalLabel matches "Total", "Grand total:", "Total (12 services)" and Excel's "payments Total", but not "total-api".
-var totalLabel = regexp.MustCompile(`(?i)^[*_]*((.* )?(sub-?)?totals?|totals? (\(|for |of ).*|sum|summe|gesamt)[*_: ]*$`)
+// wordsForAll name a total only in a row that adds up, since an item may be called so too.
+var wordsForAll = []string{"", "all", "overall", "totale", "totaal", "somme", "suma", "合計", "合计", "итого"}
 
 func (r *reading) isLabelledTotal(row sheet.Row) bool {
-	return isTotalLabel(firstCell(row)) || isTotalLabel(row.Cell(r.columns.find(name).index))
+	return row.IsTotal() || sheet.IsTotalLabel(row.Cell(r.columns.find(name).index))
 }
 
-func isTotalLabel(cell string) bool {
-	// The pattern alone would take most of the time of a long table.
-	lower := strings.ToLower(cell)
-	return (strings.Contains(lower, "total") || strings.Contains(lower, "sum") || strings.Contains(lower, "gesamt")) && totalLabel.MatchString(cell)
-}
-
-// dropUnlabelledTotal looks at a last row that adds up those above it. Without a name where the others have
-// one, it is a total. Otherwise it may be chance, so it stays with a warning.
+// dropUnlabelledTotal looks at a last row that adds up those above it. With no name of its own where the
+// others have one, it is a total. Otherwise it may be chance, so it stays with a warning.
 func (r *reading) dropUnlabelledTotal(first int) {
 	items, rows := r.set.Items[first:], r.table.Rows
 	if len(items) < 3 || !r.addsUp(items[:len(items)-1], &items[len(items)-1]) {
 		return
 	}
 	last, names := rows[len(rows)-1], r.columns.find(name).index
-	if last.Cell(names) == "" && rows[0].Cell(names) != "" {
+	if slices.Contains(wordsForAll, sheet.Key(last.Cell(names))) && rows[0].Cell(names) != "" {
 		r.set.Items = r.set.Items[:len(r.set.Items)-1]
 		r.set.Skip("row", isTotal, 1)
 		return
