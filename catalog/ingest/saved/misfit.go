@@ -39,6 +39,8 @@ var otherForms = []struct {
 	{regexp.MustCompile(`\A-{5,}\r?\n\|\s+(\w+)\s+\|`), "was saved with --output table"},
 	{regexp.MustCompile(`\A(?:\S+\r?\n)?([A-Z]+)\t`), "was saved with --output text"},
 	{regexp.MustCompile(`(?m)^(?:- |  )?(\w+):(?: \[\])?\r?$`), "was saved with --output yaml"},
+	// Before it may be a warning, or the fence of a chat message.
+	{regexp.MustCompile(`(?m)^\{\s*"(\w+)":`), "has other text before its JSON"},
 }
 
 // otherForm recognises the start of output that is not JSON, and returns nil for anything else.
@@ -88,15 +90,7 @@ func lineError(line int, err error) error {
 // queriedText is what --query with --output text leaves of types, zones, subnets and quotas: bare values parted by tabs.
 var queriedText = regexp.MustCompile(`\A([^\n]*\t)?([a-z][a-z0-9-]*\d[a-z0-9-]*\.[a-z0-9-]+|[a-z]+\d-az\d|subnet-[0-9a-f]+|L-[0-9A-F]{8})\t`)
 
-// embeddedJSON is output with something before it, such as a warning or the fence of a chat message.
-var embeddedJSON = regexp.MustCompile(`(?m)^\{\s*"(\w+)":`)
-
 func notATable(head []byte) error {
-	if match := embeddedJSON.FindSubmatch(head); match != nil {
-		if c := likeliest(head, func(c *call) bool { return c.key == string(match[1]) }); c != nil {
-			return &misfitError{"has other text before its JSON", c}
-		}
-	}
 	if queriedText.Match(head) {
 		return fmt.Errorf("%w; if it is a table of your own, give it a header such as type,price or quota,value",
 			misfit(head, "has no header, as if saved with --query and --output text"))

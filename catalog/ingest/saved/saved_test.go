@@ -42,6 +42,7 @@ var refusals = []struct{ name, text, problem, command string }{
 	{"queried text", "subnet-0a1b\tus-east-1a\t251\n", "--output text", "describe-subnets"},
 	{"yaml", "CapacityReservations:\n- AvailabilityZone: us-east-1a\n", "--output yaml", "describe-capacity-reservations"},
 	{"fenced", "```json\n" + zonesFile + "\n```", "other text before", "describe-availability-zones"},
+	{"fenced, with the words of a header", "```\n" + `{"Quotas": [{"a": 1, "QuotaCode": "", "Value": 8}], "b": ["", "Quota code", "Value"]}` + "\n```", "other text before", "list-service-quotas"},
 	{"error", "\nAn error occurred (UnauthorizedOperation) when calling the DescribeInstances operation: no", "error from AWS", "describe-instances"},
 	{"by region", `{"InstanceTypeOfferings": [{"InstanceType": "c5.xlarge", "LocationType": "region", "Location": "us-east-1"}]}`, "not by zone", "availability-zone-id"},
 	{"zone names alone", offeringsFile("c5.xlarge@us-east-1a"), "names differ", "describe-availability-zones"},
@@ -351,5 +352,12 @@ func TestInAFolderOnlyATableMustBeUTF8(t *testing.T) {
 		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "f: line 2: this line is not UTF-8") {
 			t.Errorf("%q: %v", text, err)
 		}
+	}
+}
+
+func TestUnitsAndTotalsAreNoPrices(t *testing.T) {
+	prices := east(t, build(t, over(smallBase(t)), "type,price\n,USD\nc5.xlarge,0.25\nTotal,0.25\n")).Prices
+	if len(prices) != 1 || prices["c5.xlarge"] != 250_000 {
+		t.Errorf("the prices are %v", prices)
 	}
 }

@@ -76,6 +76,8 @@ func (b *builder) layTable(in *input) error {
 		err := t.CheckWidth(row)
 		switch {
 		case err != nil:
+		case row.IsTotal(), !row.HasDigits() && t.cell(row, colType)+t.cell(row, colCode)+t.cell(row, colQuotaName) == "":
+			continue
 		case isOpen(row.Cell(t.figureColumn())):
 			continue
 		default:
