@@ -192,10 +192,10 @@ func TestApplyLeavesOtherSourcesAndTheBaseAlone(t *testing.T) {
 	facts := ingest.NewFacts("us-east-1")
 	imported := catalog.Source{Status: catalog.Complete, Origin: catalog.Imported}
 	facts.Sources[catalog.SourceHyperPodQuotas], facts.Sources[catalog.SourcePrices] = imported, imported
-	facts.AddPrice(map[string]string{"instanceType": "c5.xlarge"}, "Hrs", "0.2")
-	facts.AddPrice(map[string]string{"instanceType": "ml.c5.xlarge"}, "Hrs", "0.3")
-	facts.AddPrice(map[string]string{"instanceType": "t2.small", "regionCode": "us-west-2"}, "Hrs", "0.4")
-	facts.AddPrice(map[string]string{"instanceType": "c5.metal"}, "Quantity", "900")
+	facts.AddPrices(map[string]string{"instanceType": "c5.xlarge"}, []ingest.Rate{{Unit: "Hrs", USD: "0.2"}})
+	facts.AddPrices(map[string]string{"instanceType": "ml.c5.xlarge"}, []ingest.Rate{{Unit: "Hrs", USD: "0.3"}})
+	facts.AddPrices(map[string]string{"instanceType": "t2.small", "regionCode": "us-west-2"}, []ingest.Rate{{Unit: "Hrs", USD: "0.4"}})
+	facts.AddPrices(map[string]string{"instanceType": "c5.metal"}, []ingest.Rate{{Unit: "Quantity", USD: "900"}})
 
 	r := *base
 	facts.Apply(&r)

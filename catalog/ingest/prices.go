@@ -55,37 +55,50 @@ func Priced(region string, attributes map[string]string) (source catalog.SourceN
 	return catalog.SourcePrices, name, true
 }
 
-// AddPrice takes one on-demand rate of a product of EC2 or SageMaker, with its attributes named as in
-// GetProducts, and passes over it unless it is Priced. usd is empty for a rate in another currency.
-func (f *Facts) AddPrice(attributes map[string]string, unit, usd string) {
-	if source, name, ok := Priced(f.Region, attributes); ok && unit == "Hrs" {
-		f.priceList(source).add(name, usd)
+// Terms are the on-demand terms of one product, in the JSON of a price list.
+type Terms map[string]struct {
+	Dimensions map[string]struct {
+		Unit  string `json:"unit"`
+		Price struct {
+			USD string
+		} `json:"pricePerUnit"`
+	} `json:"priceDimensions"`
+}
+
+// Rate is one price of a product. USD is empty if it is in another currency.
+type Rate struct{ Unit, USD string }
+
+// Rates lists the prices of the terms, in no order.
+func (t Terms) Rates() (rates []Rate) {
+	for _, term := range t {
+		for _, dimension := range term.Dimensions {
+			rates = append(rates, Rate{dimension.Unit, dimension.Price.USD})
+		}
+	}
+	return rates
+}
+
+// AddPrices takes the on-demand rates of a product of EC2 or SageMaker, with its attributes named as in
+// GetProducts, and passes over them unless it is Priced.
+func (f *Facts) AddPrices(attributes map[string]string, rates []Rate) {
+	source, name, ok := Priced(f.Region, attributes)
+	for _, r := range rates {
+		if ok && r.Unit == "Hrs" {
+			f.priceList(source).add(name, r.USD)
+		}
 	}
 }
 
 // addProduct takes one element of GetProducts' PriceList, which the SDK leaves as a string of JSON.
 func (f *Facts) addProduct(document string) error {
 	var p struct {
-		Product struct {
-			Attributes map[string]string
-		}
-		Terms struct {
-			OnDemand map[string]struct {
-				PriceDimensions map[string]struct {
-					Unit         string
-					PricePerUnit map[string]string // by currency
-				}
-			}
-		}
+		Product struct{ Attributes map[string]string }
+		Terms   struct{ OnDemand Terms }
 	}
 	if err := json.Unmarshal([]byte(document), &p); err != nil {
 		return err
 	}
-	for _, term := range p.Terms.OnDemand {
-		for _, dimension := range term.PriceDimensions {
-			f.AddPrice(p.Product.Attributes, dimension.Unit, dimension.PricePerUnit["USD"])
-		}
-	}
+	f.AddPrices(p.Product.Attributes, p.Terms.OnDemand.Rates())
 	return nil
 }
 

@@ -2,8 +2,8 @@ package sheet
 
 import "errors"
 
-// MaxFaults is how many faults are worth showing at once.
-const MaxFaults = 20
+// maxFaults is how many faults are worth showing at once.
+const maxFaults = 20
 
 // lineError leaves its line out of its text, for the caller to put beside the file's name.
 type lineError struct {
@@ -21,18 +21,22 @@ func LineOf(err error) int {
 	return 0
 }
 
-// Faults gathers the first faults of a table, so that they can be mended in one go.
+// Faults gathers the first faults of a file, so that they can be mended in one go.
 type Faults []error
 
-// Add keeps a fault if there is room.
+// Add keeps a fault, or each of several that are joined, if there is room. It passes over nil.
 func (f *Faults) Add(err error) {
-	if !f.Full() {
+	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
+		for _, each := range joined.Unwrap() {
+			f.Add(each)
+		}
+	} else if err != nil && !f.Full() {
 		*f = append(*f, err)
 	}
 }
 
 // Full reports whether there is no use in reading on.
-func (f Faults) Full() bool { return len(f) >= MaxFaults }
+func (f Faults) Full() bool { return len(f) >= maxFaults }
 
 // Err joins the faults, and is nil if there are none.
 func (f Faults) Err() error { return errors.Join(f...) }

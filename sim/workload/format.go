@@ -3,7 +3,6 @@ package workload
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 )
@@ -40,25 +39,4 @@ type ReadOptions struct {
 	Where     string   `name:"where" label:"Only rows where" placeholder:"HEADING=VALUE" help:"Read only the rows of a table, or the jobs of sacct output, that have this value."`
 	TeamLabel string   `name:"team-label" label:"Team label" placeholder:"LABEL" help:"The Kubernetes label that names the team. By default, the namespace is the team."`
 	DecimalGB bool     `name:"decimal-gb" label:"GB is decimal" help:"In tables, read MB and GB as powers of 1000. By default they are MiB and GiB, as AWS uses them."`
-}
-
-// FileError is a fault at a place in a file.
-type FileError struct {
-	File string
-	Line int // from 1; 0 if the fault is not on one line
-	Err  error
-}
-
-func (e *FileError) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.File, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
-}
-
-func (e *FileError) Unwrap() error { return e.Err }
-
-// Faultf returns a *FileError.
-func Faultf(file string, line int, format string, args ...any) error {
-	return &FileError{File: file, Line: line, Err: fmt.Errorf(format, args...)}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/headroom/headroom/resource"
 )
 
@@ -94,35 +92,6 @@ type Volume struct {
 	Class string `json:"class,omitempty"`
 	// Shared is set for a claim that many nodes may mount, which takes no attachment.
 	Shared bool `json:"shared,omitempty"`
-}
-
-// Placement is the rules on where copies may run. Rules that are only preferences are not kept.
-type Placement struct {
-	NodeSelector map[string]string `json:"node_selector,omitempty"`
-	// NodeAffinity holds the required terms, without any that name single nodes.
-	NodeAffinity *corev1.NodeSelector `json:"node_affinity,omitempty"`
-	Tolerations  []corev1.Toleration  `json:"tolerations,omitempty"`
-	Apart        []Apart              `json:"apart,omitempty"`
-	Spread       []Spread             `json:"spread,omitempty"`
-	HostPorts    []string             `json:"host_ports,omitempty"` // "TCP/8080", sorted
-	// Gang names the job of which this item is a part, if its copies must run together across
-	// nodes, as in distributed training. Items of one job have the same Gang.
-	Gang string `json:"gang,omitempty"`
-}
-
-// Apart is anti-affinity: a copy shares no topology domain with a copy that the rule selects.
-type Apart struct {
-	TopologyKey string `json:"topology_key"` // such as corev1.LabelHostname
-	// Self is set if the rule applies among the item's own copies.
-	Self bool `json:"self,omitempty"`
-	// Others are the names of the other items that the rule selects.
-	Others []string `json:"others,omitempty"`
-}
-
-// Spread keeps the item's copies even over the domains of a topology.
-type Spread struct {
-	TopologyKey string `json:"topology_key"`
-	MaxSkew     int64  `json:"max_skew"`
 }
 
 // Noun is what one copy of the set's items is called.

@@ -3,13 +3,40 @@ package workload
 import (
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 )
+
+// Placement is the rules on where copies may run. Rules that are only preferences are not kept.
+type Placement struct {
+	NodeSelector map[string]string `json:"node_selector,omitempty"`
+	// NodeAffinity holds the required terms, without any that name single nodes.
+	NodeAffinity *corev1.NodeSelector `json:"node_affinity,omitempty"`
+	Tolerations  []corev1.Toleration  `json:"tolerations,omitempty"`
+	Apart        []Apart              `json:"apart,omitempty"`
+	Spread       []Spread             `json:"spread,omitempty"`
+	HostPorts    []string             `json:"host_ports,omitempty"` // "TCP/8080", sorted
+	// Gang names the job of which this item is a part, if its copies must run together across
+	// nodes, as in distributed training. Items of one job have the same Gang.
+	Gang string `json:"gang,omitempty"`
+}
+
+// Apart is anti-affinity: a copy shares no topology domain with a copy that the rule selects.
+type Apart struct {
+	TopologyKey string `json:"topology_key"` // such as corev1.LabelHostname
+	// Self is set if the rule applies among the item's own copies.
+	Self bool `json:"self,omitempty"`
+	// Others are the names of the other items that the rule selects.
+	Others []string `json:"others,omitempty"`
+}
+
+// Spread keeps the item's copies even over the domains of a topology.
+type Spread struct {
+	TopologyKey string `json:"topology_key"`
+	MaxSkew     int64  `json:"max_skew"`
+}
 
 // Terms returns the node selector and the affinity as alternatives: a node must meet every
 // requirement of at least one. There is always at least one, which may be empty.
@@ -49,53 +76,4 @@ func (p *Placement) OnePerNode() string {
 	default:
 		return ""
 	}
-}
-
-// Matches reports whether a label's value, or its absence, meets the requirement. Kubernetes's own
-// matcher lacks Karpenter's Gte and Lte.
-func (r Requirement) Matches(value string, present bool) bool {
-	switch r.Operator {
-	case "In":
-		return present && slices.Contains(r.Values, value)
-	case "NotIn":
-		return !present || !slices.Contains(r.Values, value)
-	case "Exists":
-		return present
-	case "DoesNotExist":
-		return !present
-	}
-	have, err := strconv.ParseInt(value, 10, 64)
-	bound, isBound := r.bound()
-	if !present || err != nil || !isBound {
-		return false
-	}
-	return have > bound && strings.HasPrefix(r.Operator, "Gt") || have < bound && strings.HasPrefix(r.Operator, "Lt") ||
-		have == bound && strings.HasSuffix(r.Operator, "te")
-}
-
-func (r Requirement) bound() (int64, bool) {
-	if len(r.Values) != 1 {
-		return 0, false
-	}
-	bound, err := strconv.ParseInt(r.Values[0], 10, 64)
-	return bound, err == nil
-}
-
-// Witnesses returns values to try on a label that could have any: if requirements on it can be met
-// together, one of their witnesses, an unlisted value or absence does.
-func (r Requirement) Witnesses() []string {
-	if bound, ok := r.bound(); ok {
-		return []string{r.Values[0], strconv.FormatInt(bound-1, 10), strconv.FormatInt(bound+1, 10)}
-	}
-	return r.Values
-}
-
-// String words the requirement, with the label's name short of its domain.
-func (r Requirement) String() string {
-	values := r.Values
-	const named = 5
-	if len(values) > named {
-		values = append(values[:named:named], "…")
-	}
-	return strings.TrimSpace(r.Key[strings.LastIndex(r.Key, "/")+1:] + " " + r.Operator + " " + strings.Join(values, ", "))
 }

@@ -36,18 +36,6 @@ type Pool struct {
 	EvictionSoft   resource.Overrides `json:"eviction_soft,omitempty"`
 }
 
-// Requirement is a condition on a node label.
-type Requirement struct {
-	Key string `json:"key"`
-	// Operator is In, NotIn, Exists, DoesNotExist, Gt, Lt, Gte or Lte. The last four have one value,
-	// a whole number.
-	Operator  string   `json:"operator"`
-	Values    []string `json:"values,omitempty"`
-	MinValues int64    `json:"min_values,omitempty"`
-	// Implicit is set on a default that Karpenter adds to a Provisioner.
-	Implicit bool `json:"implicit,omitempty"`
-}
-
 // Kind is the name of the pool's Kubernetes kind.
 func (p *Pool) Kind() string {
 	if p.Legacy {

@@ -57,6 +57,13 @@ func (s *Set) Skip(what, why string, count int64) {
 	}
 }
 
+// AddSkips records each of some skips.
+func (s *Set) AddSkips(skips []Skip) {
+	for _, skip := range skips {
+		s.Skip(skip.What, skip.Why, skip.Count)
+	}
+}
+
 // Note is something that a reader of the answer must know about how the files were read. There is
 // one for each kind of thing, not one for each row.
 type Note struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/headroom/headroom/catalog/ingest"
 	"github.com/headroom/headroom/internal/sheet"
 )
 
@@ -99,9 +100,9 @@ func (c *priceCSV) readRows(list *priceList) error {
 		}
 		c.fill(attributes, row)
 		if p := list.add(attributes); p != nil {
-			p.rates = []rate{{unit: strings.Clone(row[unit])}}
+			p.rates = []ingest.Rate{{Unit: strings.Clone(row[unit])}}
 			if row[currency] == "USD" {
-				p.rates[0].usd = strings.Clone(row[price])
+				p.rates[0].USD = strings.Clone(row[price])
 			}
 		}
 	}

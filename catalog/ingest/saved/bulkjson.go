@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/headroom/headroom/catalog/ingest"
 )
 
 // bulkProducts and bulkTerms stream the two halves of a bulk price list, which are joined by SKU.
@@ -35,12 +37,12 @@ func (l bulkTerms) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		if p == nil && l.products != nil {
 			return dec.SkipValue()
 		}
-		var t terms
+		var t ingest.Terms
 		err := json.UnmarshalDecode(dec, &t)
 		if p != nil {
-			p.rates = t.rates()
+			p.rates = t.Rates()
 		} else {
-			l.early[sku] = t.rates()
+			l.early[sku] = t.Rates()
 		}
 		return err
 	})

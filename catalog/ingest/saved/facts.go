@@ -101,9 +101,7 @@ func (g *gathering) addQuotas(in *input) {
 func (g *gathering) addPrices(in *input) {
 	for _, p := range in.prices.byRegion[g.Region] {
 		g.mark(p.source, in)
-		for _, r := range p.rates {
-			g.AddPrice(p.attributes, r.unit, r.usd)
-		}
+		g.AddPrices(p.attributes, p.rates)
 		in.count++
 	}
 }

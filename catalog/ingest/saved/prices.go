@@ -17,7 +17,7 @@ import (
 type priceList struct {
 	products map[string]*product // by SKU, while a bulk list is read
 	// early holds the terms of a bulk list that come before its products.
-	early map[string][]rate
+	early map[string][]ingest.Rate
 	// byRegion has the key "" for products from before lists had region codes, whose places are in locations.
 	byRegion  map[string][]*product
 	locations map[string]bool
@@ -26,13 +26,11 @@ type priceList struct {
 type product struct {
 	source     catalog.SourceName
 	attributes map[string]string
-	rates      []rate
+	rates      []ingest.Rate
 }
 
-type rate struct{ unit, usd string }
-
 func newPriceList() *priceList {
-	return &priceList{early: map[string][]rate{}, byRegion: map[string][]*product{}, locations: map[string]bool{}}
+	return &priceList{early: map[string][]ingest.Rate{}, byRegion: map[string][]*product{}, locations: map[string]bool{}}
 }
 
 // add returns nil for a product that is not needed. It keeps no reference to attributes.
@@ -70,25 +68,6 @@ func (l *priceList) input(what string, published time.Time) (*input, error) {
 	return &input{what: what, date: published, prices: l}, nil
 }
 
-// terms are the on-demand terms of one product.
-type terms map[string]struct {
-	Dimensions map[string]struct {
-		Unit  string `json:"unit"`
-		Price struct {
-			USD string
-		} `json:"pricePerUnit"`
-	} `json:"priceDimensions"`
-}
-
-func (t terms) rates() (rates []rate) {
-	for _, term := range t {
-		for _, dimension := range term.Dimensions {
-			rates = append(rates, rate{dimension.Unit, dimension.Price.USD})
-		}
-	}
-	return rates
-}
-
 type described struct {
 	Attributes map[string]string `json:"attributes"`
 }
@@ -104,7 +83,7 @@ func readProducts(documents []jsontext.Value, head []byte) (*input, error) {
 		var item struct {
 			Product described `json:"product"`
 			Terms   struct {
-				OnDemand terms
+				OnDemand ingest.Terms
 			} `json:"terms"`
 			Published time.Time `json:"publicationDate"`
 		}
@@ -115,7 +94,7 @@ func readProducts(documents []jsontext.Value, head []byte) (*input, error) {
 			return nil, misfit(head, fmt.Sprintf("%s, or edited: product %d is not as AWS writes it", reshaped, i+1))
 		}
 		if p := list.add(item.Product.Attributes); p != nil {
-			p.rates = item.Terms.OnDemand.rates()
+			p.rates = item.Terms.OnDemand.Rates()
 		}
 		if item.Published.After(published) {
 			published = item.Published

@@ -14,7 +14,6 @@ import (
 	"github.com/headroom/headroom/catalog"
 	"github.com/headroom/headroom/internal/sheet"
 	"github.com/headroom/headroom/internal/suggest"
-	"github.com/headroom/headroom/resource"
 )
 
 // table is a team's own prices or quotas. Its rows are read last, against the types and quotas of the rest.
@@ -120,100 +119,6 @@ func (b *builder) readRow(t *table, row sheet.Row, own map[string]*catalog.Regio
 		return t.readPrice(row, own[name], types)
 	}
 	return t.readQuota(row, own[name], b.region(name), b.FindQuota)
-}
-
-func (t *table) readPrice(row sheet.Row, own, known *catalog.Region) error {
-	if market := t.cell(row, colMarket); market != "" && sheet.Key(market) != "ondemand" {
-		return fmt.Errorf("the market is %q, and a table can give only on-demand prices; remove the row", market)
-	}
-	if currency := t.cell(row, colCurrency); currency != "" && !strings.EqualFold(currency, "USD") {
-		return fmt.Errorf("the currency is %q, and prices must be in US dollars", currency)
-	}
-	if len(known.Types) == 0 {
-		return errors.New("there are no instance types to price; add --base bundled, or the output of describe-instance-types")
-	}
-	offer, err := known.FindType(t.cell(row, colType))
-	if err != nil {
-		return err
-	}
-	price, err := t.hourlyPrice(t.cell(row, colPrice))
-	if err != nil {
-		return err
-	}
-	prices, source := &own.Prices, catalog.SourcePrices
-	if offer.HyperPod {
-		prices, source = &own.HyperPodPrices, catalog.SourceHyperPodPrices
-	}
-	if earlier, has := (*prices)[offer.Name]; has && earlier != price {
-		return fmt.Errorf("%s has the price %s here and %s in an earlier row", offer.Title(), price, earlier)
-	}
-	put(prices, offer.Name, price)
-	own.Sources[source] = catalog.Source{}
-	return nil
-}
-
-const maxHourlyPrice = 100_000 * resource.Dollar
-
-var dollarMarks = strings.NewReplacer("US$", "", "USD", "", "usd", "", "$", "", "hourly", "", "per hour", "", "/hour", "", "/hr", "", "/h", "")
-
-func (t *table) hourlyPrice(cell string) (resource.Money, error) {
-	plain, err := t.notation.Plain(strings.TrimSpace(dollarMarks.Replace(cell)), false)
-	if err != nil {
-		return 0, err
-	}
-	price, err := resource.ParseMoney(plain)
-	if err != nil {
-		return 0, err
-	}
-	if t.monthly {
-		price = (price + resource.HoursPerMonth/2) / resource.HoursPerMonth
-	}
-	if price > maxHourlyPrice {
-		return 0, fmt.Errorf("the price is %q, over the limit of %s an hour", cell, maxHourlyPrice)
-	}
-	if price <= 0 {
-		return 0, fmt.Errorf("the price is %q, but no instance is free; leave the cell empty if it is not known", cell)
-	}
-	return price, nil
-}
-
-func (t *table) readQuota(row sheet.Row, own, known *catalog.Region, find QuotaFinder) error {
-	text := cmp.Or(t.cell(row, colCode), t.cell(row, colQuotaName))
-	q, err := findQuota(text, t.cell(row, colMarket), known, find)
-	if err != nil {
-		return err
-	}
-	plain, err := t.notation.Plain(t.cell(row, colValue), true)
-	if err != nil {
-		return err
-	}
-	if q.Value, err = resource.ParseCount(plain); err != nil {
-		return err
-	}
-	if earlier, has := own.Quotas[q.Code]; has && earlier.Value != q.Value {
-		return fmt.Errorf("%s is %d here and %d in an earlier row", q.Name, q.Value, earlier.Value)
-	}
-	q.Applied = true
-	put(&own.Quotas, q.Code, q)
-	own.Sources[quotaSources[q.Service]] = catalog.Source{}
-	return nil
-}
-
-// findQuota takes the code or the exact name of any quota that the region has, and else asks find.
-func findQuota(text, market string, known *catalog.Region, find QuotaFinder) (catalog.Quota, error) {
-	for _, code := range slices.Sorted(maps.Keys(known.Quotas)) {
-		if q := known.Quotas[code]; strings.EqualFold(text, code) || strings.EqualFold(text, q.Name) {
-			return q, nil
-		}
-	}
-	if !strings.HasPrefix(strings.ToUpper(text), "L-") {
-		text = strings.TrimSpace(text + " " + market)
-	}
-	code, name, ok := find(text)
-	if !ok {
-		return catalog.Quota{}, fmt.Errorf("%q is not a known quota; give a code such as L-1216C47A, or a class and market such as \"G and VT spot\"", text)
-	}
-	return catalog.Quota{Service: "ec2", Code: code, Name: cmp.Or(known.Quotas[code].Name, name)}, nil
 }
 
 func (t *table) what() string {

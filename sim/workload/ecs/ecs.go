@@ -36,8 +36,8 @@ type format struct {
 	conditional []string
 }
 
-// New returns the format of ECS files. No option bears on them.
-func New(workload.ReadOptions) workload.Format { return &format{} }
+// New returns the format of ECS files.
+func New() workload.Format { return &format{} }
 
 // Claims takes a file that has something of ECS at its top level. One that cannot be parsed, being broken
 // or longer than head, is taken if it names ECS's fields and no Kubernetes version.
@@ -74,17 +74,15 @@ func (f *format) Read(ctx context.Context, name string, content io.Reader) error
 }
 
 func (f *format) readDocuments(ctx context.Context, name string, text []byte) error {
-	var faults []error
+	var faults workload.Faults
 	number := 0
 	err := parse(ctx, name, text, func(root *yaml.Node) {
 		number++
 		d := &document{file: name, number: number}
 		f.readValue(value{doc: d}.at(root))
-		if d.err != nil && len(faults) < maxFaults {
-			faults = append(faults, d.err)
-		}
+		faults.Add(d.err)
 	})
-	return errors.Join(append(faults, err)...)
+	return errors.Join(faults.Err(), err)
 }
 
 // readValue tells what a document is by its fields, looking inside the lists and wrappers that the CLI prints.
@@ -116,9 +114,7 @@ func (f *format) readValue(v value) {
 }
 
 func (f *format) Finish(set *workload.Set) error {
-	for _, skip := range f.read.Skipped {
-		set.Skip(skip.What, skip.Why, skip.Count)
-	}
+	set.AddSkips(f.read.Skipped)
 	addNodes(set, f.instances)
 	return f.join(set)
 }

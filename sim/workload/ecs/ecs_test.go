@@ -17,7 +17,7 @@ import (
 )
 
 func read(t *testing.T, files ...string) (*workload.Set, error) {
-	format, set := ecs.New(workload.ReadOptions{}), &workload.Set{}
+	format, set := ecs.New(), &workload.Set{}
 	for i, text := range files {
 		if !format.Claims([]byte(text)) {
 			return nil, fmt.Errorf("file %d was not claimed", i)
@@ -214,7 +214,7 @@ func TestOtherFilesAreNotClaimed(t *testing.T) {
 		"# Deploying\n\nSet desiredCount: it is the number of tasks.\n\n```\n" + services + "\n```\n",
 		"name,desiredCount,cpu\na,1,2\n",
 	} {
-		if ecs.New(workload.ReadOptions{}).Claims([]byte(text)) {
+		if ecs.New().Claims([]byte(text)) {
 			t.Errorf("%q was claimed", text)
 		}
 	}

@@ -1,23 +1,21 @@
 package kube
 
 import (
-	"slices"
+	"github.com/headroom/headroom/sim/workload"
 
 	corev1 "k8s.io/api/core/v1"
 	helpers "k8s.io/component-helpers/resource"
-
-	"github.com/headroom/headroom/sim/workload/kube/manifest"
 )
 
 // admitAll turns each template into the pod that the API server would store, and describes that.
 func (r *reader) admitAll() error {
-	var faults faults
+	var faults workload.Faults
 	for _, g := range r.groups {
-		if g.source != dumped && !g.dropped && !faults.full() {
-			faults.add(r.admit(g))
+		if g.source != dumped && !g.dropped && !faults.Full() {
+			faults.Add(r.admit(g))
 		}
 	}
-	return faults.join()
+	return faults.Err()
 }
 
 // admit keeps the API server's order: defaults, then admission plugins, then validation.
@@ -67,37 +65,4 @@ func (s *podSpec) defaultRequests() {
 
 func (s *podSpec) containerRequests() corev1.ResourceList {
 	return helpers.AggregateContainerRequests(s.core(), helpers.PodResourcesOptions{})
-}
-
-type runtimeClass struct {
-	envelope[manifest.Opaque]
-	Overhead   struct{ PodFixed corev1.ResourceList }
-	Scheduling struct {
-		NodeSelector map[string]string
-		Tolerations  []corev1.Toleration
-	}
-}
-
-func (r *reader) readRuntimeClass(o manifest.Object) error {
-	var class runtimeClass
-	err := o.Decode(&class)
-	r.runtimes[class.Metadata.Name] = class
-	return err
-}
-
-func (r *reader) applyRuntimeClass(g *group) {
-	spec := g.spec
-	if spec.RuntimeClassName == "" {
-		return
-	}
-	class, found := r.runtimes[spec.RuntimeClassName]
-	if !found {
-		if spec.Overhead == nil {
-			g.unmodelled("overhead of RuntimeClass " + spec.RuntimeClassName)
-		}
-		return
-	}
-	spec.Overhead = class.Overhead.PodFixed
-	spec.NodeSelector = withDefaults(spec.NodeSelector, class.Scheduling.NodeSelector)
-	spec.Tolerations = slices.Concat(spec.Tolerations, class.Scheduling.Tolerations)
 }

@@ -36,22 +36,6 @@ func (p place) on(line manifest.Line) place {
 
 func placeOf(o manifest.Object) place { return place{o.File, manifest.Line(o.Line)} }
 
-// faults gathers faults, so that one run names all that a person must mend.
-type faults []error
-
-func (f *faults) add(err error) {
-	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
-		for _, each := range joined.Unwrap() {
-			f.add(each)
-		}
-	} else if err != nil && !f.full() {
-		*f = append(*f, err)
-	}
-}
-
-func (f faults) full() bool  { return len(f) >= manifest.MaxFaults }
-func (f faults) join() error { return errors.Join(f...) }
-
 // checkSize stops a file as soon as it holds more than can be kept.
 func (r *reader) checkSize(o manifest.Object) error {
 	if len(r.groups) > workload.MaxItems {

@@ -93,17 +93,17 @@ func (r *reader) Read(ctx context.Context, name string, content io.Reader) error
 	if isTop(head) {
 		return r.readTop(ctx, name, buffered)
 	}
-	var faults faults
+	var faults workload.Faults
 	err = manifest.Read(ctx, name, buffered, func(o manifest.Object) error {
-		if faults.add(r.readObject(o)); faults.full() {
+		if faults.Add(r.readObject(o)); faults.Full() {
 			return errEnough
 		}
 		return r.checkSize(o)
 	})
 	if !errors.Is(err, errEnough) {
-		faults.add(err)
+		faults.Add(err)
 	}
-	return faults.join()
+	return faults.Err()
 }
 
 func (r *reader) Finish(set *workload.Set) error {
@@ -123,9 +123,7 @@ func (r *reader) Finish(set *workload.Set) error {
 	}
 	set.Pools = append(set.Pools, r.joinPools()...)
 	set.Nodes = append(set.Nodes, r.found.Nodes...)
-	for _, skip := range r.found.Skipped {
-		set.Skip(skip.What, skip.Why, skip.Count)
-	}
+	set.AddSkips(r.found.Skipped)
 	set.Notes = append(set.Notes, r.notes.list()...)
 	return nil
 }

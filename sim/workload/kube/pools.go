@@ -94,15 +94,15 @@ func (r *reader) readProvisioner(o *object, spec *provisionerSpec) error {
 }
 
 func (r *reader) addPool(o *object, p pool, c *constraints, kubeletSpec *kubeletSpec) error {
-	var faults faults
+	var faults workload.Faults
 	p.Name, p.Taints = o.ref().name, c.Taints
 	for _, each := range c.Requirements {
-		faults.add(each.check(o.place().on(each.Line)))
+		faults.Add(each.check(o.place().on(each.Line)))
 		p.Requirements = append(p.Requirements, workload.Requirement{Key: each.Key, Operator: each.Operator, Values: each.Values, MinValues: each.MinValues})
 	}
 	for _, taint := range c.Taints {
 		if effect := string(taint.Effect); !slices.Contains(taintEffects, effect) {
-			faults.add(o.place().faultf("taint %s has the unknown effect %q%s", taint.Key, effect, suggest.HintOrAll(effect, taintEffects)))
+			faults.Add(o.place().faultf("taint %s has the unknown effect %q%s", taint.Key, effect, suggest.HintOrAll(effect, taintEffects)))
 		}
 	}
 	if p.Legacy {
@@ -110,13 +110,13 @@ func (r *reader) addPool(o *object, p pool, c *constraints, kubeletSpec *kubelet
 	}
 	var err error
 	p.kubelet, err = kubeletSpec.resolve(o.place())
-	faults.add(err)
+	faults.Add(err)
 	if i := slices.IndexFunc(r.pools, func(other pool) bool { return other.Name == p.Name && other.Legacy == p.Legacy }); i >= 0 {
 		r.pools = slices.Delete(r.pools, i, i+1)
 		r.notes.add(replaced, o.Kind+" "+p.Name)
 	}
 	r.pools = append(r.pools, p)
-	return faults.join()
+	return faults.Err()
 }
 
 func (q requirement) check(at place) error {

@@ -75,7 +75,7 @@ func (r *reader) readSpark(o *object, spec *sparkSpec) error {
 		groups = append(groups, r.sparkGroup(o, job, "driver", &spec.Driver, exactly(1)))
 	}
 	groups = append(groups, r.sparkGroup(o, job, "executor", &spec.Executor, job.executors()))
-	return cmp.Or(job.faults.join(), r.declare(o, groups...))
+	return cmp.Or(job.faults.Err(), r.declare(o, groups...))
 }
 
 func (r *reader) sparkGroup(o *object, job *sparkJob, role string, pod *sparkPodSpec, c counts) *group {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/headroom/headroom/sim/workload"
+
 	k8sresource "k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/headroom/headroom/sim/workload/kube/manifest"
@@ -16,7 +18,7 @@ import (
 type sparkConf struct {
 	manifest.Value
 	place  place
-	faults faults
+	faults workload.Faults
 }
 
 // setting is the first of a field and some keys that is given, or the zero Value.
@@ -38,7 +40,7 @@ func parsed[T any](c *sparkConf, v manifest.Value, parse func(string) (T, error)
 	}
 	value, err := parse(v.Text)
 	if err != nil {
-		c.faults.add(c.place.on(manifest.Line(v.Line)).faultf("%s: %w", v.Key, err))
+		c.faults.Add(c.place.on(manifest.Line(v.Line)).faultf("%s: %w", v.Key, err))
 		return nil
 	}
 	return &value

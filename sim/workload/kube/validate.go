@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/headroom/headroom/sim/workload"
+
 	corev1 "k8s.io/api/core/v1"
 	k8sresource "k8s.io/apimachinery/pkg/api/resource"
 	helpers "k8s.io/component-helpers/resource"
@@ -23,7 +25,7 @@ type validator struct {
 	group   *group
 	subject string
 	line    manifest.Line
-	faults  faults
+	faults  workload.Faults
 }
 
 func validate(g *group, ranges []limitRange) error {
@@ -40,7 +42,7 @@ func validate(g *group, ranges []limitRange) error {
 	for _, each := range ranges {
 		v.checkRange(each, g.spec)
 	}
-	return v.faults.join()
+	return v.faults.Err()
 }
 
 func (v *validator) about(c *container) *validator {
@@ -54,7 +56,7 @@ func (v *validator) aboutPod(line manifest.Line) *validator {
 }
 
 func (v *validator) rejectf(format string, args ...any) {
-	v.faults.add(v.group.on(v.line).faultf("Kubernetes would reject %s: %s %s", v.group.unit.title(), v.subject, fmt.Sprintf(format, args...)))
+	v.faults.Add(v.group.on(v.line).faultf("Kubernetes would reject %s: %s %s", v.group.unit.title(), v.subject, fmt.Sprintf(format, args...)))
 }
 
 // sorted yields a list in order of name.

@@ -39,7 +39,7 @@ type Reader struct {
 // New returns an empty Reader.
 func New(options workload.ReadOptions) *Reader {
 	return &Reader{
-		formats: []workload.Format{&saved{}, cluster.New(), ecs.New(options), kube.New(options), slurm.New(options), commitments.New(), nodetable.New(), table.New(options)},
+		formats: []workload.Format{&saved{}, cluster.New(), ecs.New(), kube.New(options), slurm.New(options), commitments.New(), nodetable.New(), table.New(options)},
 		buffer:  bufio.NewReaderSize(nil, workload.HeadSize),
 	}
 }

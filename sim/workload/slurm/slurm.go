@@ -115,10 +115,8 @@ func (f *format) Finish(set *workload.Set) error {
 		return fmt.Errorf("the jobs make %s items, over the limit of %s; export a shorter time",
 			resource.Count(int64(len(items))), resource.Count(workload.MaxItems))
 	}
-	set.Items = append(set.Items, items...)
-	for _, skip := range f.read.Skipped {
-		set.Skip(skip.What, skip.Why, skip.Count)
-	}
+	set.AddItems(items)
+	set.AddSkips(f.read.Skipped)
 	set.Notes = append(append(set.Notes, f.read.Notes...), jobNotes(f.jobs)...)
 	return nil
 }

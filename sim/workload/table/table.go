@@ -103,9 +103,7 @@ func (f *format) Finish(set *workload.Set) error {
 		item.Name = names.Take(item.Name, item.Team)
 	}
 	set.AddItems(f.read.Items)
-	for _, skip := range f.read.Skipped {
-		set.Skip(skip.What, skip.Why, skip.Count)
-	}
+	set.AddSkips(f.read.Skipped)
 	set.Notes = append(set.Notes, f.read.Notes...)
 	return nil
 }

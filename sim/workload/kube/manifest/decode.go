@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -26,15 +25,12 @@ type (
 	Opaque struct{}
 )
 
-// MaxFaults is how many faults are worth reporting at once.
-const MaxFaults = 20
-
 // Decode fills a struct from the object, by json tags or else by the fields' names with a small first
 // letter. Whole numbers may not be negative. It returns the faults joined, in order of line.
 func (o Object) Decode(into any) error {
 	d := decoder{file: o.File}
 	d.decode(&o.Value, "", reflect.ValueOf(into).Elem())
-	return errors.Join(d.faults...)
+	return d.faults.Err()
 }
 
 // CheckSingle refuses documents that were joined with no "---" between them.
@@ -56,13 +52,11 @@ func (o Object) Faultf(line Line, format string, args ...any) error {
 
 type decoder struct {
 	file   string
-	faults []error
+	faults workload.Faults
 }
 
 func (d *decoder) faultf(v *Value, format string, args ...any) {
-	if len(d.faults) < MaxFaults {
-		d.faults = append(d.faults, workload.Faultf(d.file, int(v.Line), format, args...))
-	}
+	d.faults.Add(workload.Faultf(d.file, int(v.Line), format, args...))
 }
 
 // decode reads v, which messages call by name.
