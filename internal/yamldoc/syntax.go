@@ -14,7 +14,8 @@ var ErrNoBreakSpace = errors.New("this line has a no-break space, as text copied
 
 var (
 	parserError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	blockString = regexp.MustCompile(`(?m)[:-] +[|>][-+\d]* *\r?$`)
+	blockString = regexp.MustCompile(`(?m)[:-] +[|>][-+\d]* *(\r|$)`)
+	lineEnd     = regexp.MustCompile(`\r\n?`)
 	jsonStart   = regexp.MustCompile(`^\s*[{\[]`)
 	// notUTF8 relies on package regexp, which reads each stray byte as this character.
 	notUTF8 = regexp.MustCompile(`\x{fffd}`)
@@ -43,6 +44,7 @@ func LineAt(text []byte, offset int) int {
 
 // Explain turns the error with which the YAML parser refused a text into a line and a likely cause.
 func Explain(text []byte, err error) (line int, cause error) {
+	text = lineEnd.ReplaceAll(text, []byte("\n"))
 	if at := notUTF8.FindIndex(text); at != nil && strings.Contains(err.Error(), "UTF-8") {
 		return LineAt(text, at[0]), errors.New("this line is not UTF-8, as in a file saved as Windows-1252; save the file as UTF-8")
 	}
