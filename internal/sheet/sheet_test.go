@@ -219,6 +219,7 @@ func TestLimits(t *testing.T) {
 		"16,384 cells":       string(withRows(t, "<row>"+strings.Repeat("<c/>", 1<<20)+"</row>")),
 		"20,000 merged":      string(withRows(t, "</sheetData><mergeCells>"+strings.Repeat(`<mergeCell ref="A2:A3"/>`, 20_001))),
 		"old .xls":           "\xd0\xcf\x11\xe0",
+		"no header was":      "\x1f\x8b\x08\x00",
 		"no header":          "a,b\n",
 	} {
 		if _, err := sheet.Read(t.Context(), strings.NewReader(content), priceList); err == nil || !strings.Contains(err.Error(), message) {

@@ -36,6 +36,9 @@ const longestHeader = 1 << 16
 func readText(ctx context.Context, text string, options Options) (*Table, error) {
 	text = lineEnds.Replace(text)
 	if _, valid, err := transform.String(encoding.UTF8Validator, text); err != nil {
+		if strings.Contains(text, "\x00") {
+			return nil, ErrNoHeader // an archive or a picture, to which advice on encodings does not apply
+		}
 		return nil, &lineError{1 + strings.Count(text[:valid], "\n"), ErrNotUTF8}
 	}
 	if strings.Contains(text, "\x1b") {
