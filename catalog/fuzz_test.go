@@ -44,6 +44,8 @@ func FuzzDecode(f *testing.F) {
 			t.Error("the values changed unnoticed")
 		case err != nil && !strings.Contains(err.Error(), "sent.db"):
 			t.Errorf("the fault names no file: %v", err)
+		case err != nil && strings.ContainsRune(err.Error(), '\x1b'):
+			t.Errorf("the fault passes a terminal's escape on: %q", err)
 		}
 	})
 }

@@ -236,6 +236,7 @@ var formatSchema = sync.OnceValues(func() (text string, err error) {
 	return text, err
 })
 
+// damaged keeps only the cause's text, on one line: SQLite's messages can quote any bytes of the file.
 func damaged(name string, cause error) error {
-	return fmt.Errorf("%s is damaged or was edited: %w", name, cause)
+	return fmt.Errorf("%s is damaged or was edited: %s", name, oneLine(cause.Error()))
 }

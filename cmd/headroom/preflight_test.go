@@ -167,3 +167,27 @@ func TestPreflightTakesOtherAnswers(t *testing.T) {
 		t.Errorf("got %+v from\n%s", c, groups)
 	}
 }
+
+func TestAPipedPlanBringsItsRegionAndWhatItReplaces(t *testing.T) {
+	plan := headroomWith(t, "name,count,cpu,memory,batch\njob,2,3,12Gi,true\n", "pack - --types m5.xlarge --today m5.4xlarge=3 --snapshot example --region us-west-2 --format json")
+	piped := headroomWith(t, plan.out, "preflight - --snapshot example").out
+	// Three m5.4xlarge have 48 vCPUs, and two m5.xlarge 8.
+	wantIn(t, strings.Join(strings.Fields(piped), " "), "us-west-2", "40 fewer")
+}
+
+func TestASavedScenarioIsNotTakenForAWorkload(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putFile(t, "web.csv", "name,count,cpu,memory\nweb,3,1,2Gi\n")
+	exits(t, exitYes, "pack web.csv --effort quick --save plan.yaml")
+	wantRefusal(t, headroom(t, "pack plan.yaml"), "plan.yaml", "headroom run")
+	wantIn(t, exits(t, exitYes, "workload ."), "3 pods")
+}
+
+func TestPlatformsWithoutPodsTakeOneAddressForANode(t *testing.T) {
+	// A t3.medium has one network card.
+	for _, platform := range []string{"slurm", "ecs"} {
+		if c := ask[checklist](t, "preflight --launch t3.medium=7 --platform "+platform).Result.about("subnet"); c.Need != 7 {
+			t.Errorf("%s: %+v", platform, c)
+		}
+	}
+}

@@ -106,7 +106,12 @@ func (p *Params) bind(region *catalog.Region, cause *cause) (checks.Launch, erro
 	for _, count := range p.Have {
 		l.Have[checks.Key(count.Name)] = count.N
 	}
-	for _, e := range p.Replaces {
+	for _, c := range l.Clusters {
+		if len(p.Replaces) == 0 && c.Region == region.Name {
+			l.Replaces = append(l.Replaces, c.Replaces...)
+		}
+	}
+	for _, e := range l.Replaces {
 		if _, err := region.FindType(e.Type); err != nil {
 			return l, &params.Error{Name: "replaces", Err: err}
 		}

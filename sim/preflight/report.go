@@ -83,7 +83,7 @@ func (q *question) checkFindings(res *Result) (findings []report.Finding) {
 
 // addSpend prices each group as its first type, at its full count. A training plan's fee is shared over its hours.
 func (q *question) addSpend(r *report.Report, res *Result) {
-	r.Spend, r.Launch = &report.Spend{Cost: new(resource.Money(0))}, launch.Request{Replaces: q.Replaces}
+	r.Spend, r.Launch = &report.Spend{Cost: new(resource.Money(0))}, launch.Request{Replaces: q.launch.Replaces}
 	for _, g := range res.Groups {
 		if len(g.Offers) == 0 {
 			r.Spend.Cost = nil

@@ -79,7 +79,7 @@ func (e *Entry) Check() error {
 // IsOutline tells a review's file from a scenario's.
 func IsOutline(text []byte) bool { return outlineMark.Match(text) }
 
-var outlineMark = regexp.MustCompile(`(?m)^"?sections"?\s*:`)
+var outlineMark = regexp.MustCompile(`(\A\x{feff}?|[\r\n])"?sections"?\s*:`)
 
 // ParseOutline reads a review. The name is for errors.
 func ParseOutline(name string, text []byte) (*Outline, error) {

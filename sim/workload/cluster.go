@@ -3,9 +3,11 @@ package workload
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/headroom/headroom/catalog"
 	"github.com/headroom/headroom/resource"
+	"github.com/headroom/headroom/sim/launch"
 )
 
 // Service is what launches a cluster's instances.
@@ -25,6 +27,8 @@ type Cluster struct {
 	Groups  []Group `json:"groups"`
 	// Platform is what runs the nodes, as --platform names it, if the file says.
 	Platform string `json:"platform,omitempty"`
+	// Replaces is what an answer of headroom's would take the place of.
+	Replaces launch.List `json:"replaces,omitempty"`
 	// Continuous is HyperPod's provisioning mode of that name.
 	Continuous bool `json:"continuous,omitempty"`
 
@@ -112,6 +116,9 @@ const (
 func (c *Cluster) Check() error {
 	if len(c.Groups) > MaxGroups {
 		return fmt.Errorf("the cluster has more than the limit of %s groups", resource.Count(MaxGroups))
+	}
+	if len(c.Replaces) > launch.MaxEntries || slices.ContainsFunc(c.Replaces, func(e launch.Entry) bool { return !within(e.Count, resource.MaxCount) }) {
+		return Faultf(c.File, 0, "what it replaces must be at most %s entries, with counts from 0 to %s", resource.Count(launch.MaxEntries), resource.Count(resource.MaxCount))
 	}
 	for i := range c.Groups {
 		var err error

@@ -95,14 +95,17 @@ func readConfig(text []byte) (workload.Cluster, error) {
 }
 
 func readOwnOutput(content io.Reader) (workload.Cluster, error) {
-	var output struct{ Launch launch.Request }
+	var output struct {
+		Launch   launch.Request
+		Snapshot struct{ Region string }
+	}
 	if err := json.NewDecoder(io.LimitReader(content, 256*resource.MiB)).Decode(&output); err != nil {
 		return workload.Cluster{}, err
 	}
 	if len(output.Launch.Instances) == 0 {
 		return workload.Cluster{}, errors.New("this answer of headroom's has nothing to launch")
 	}
-	return workload.Cluster{Groups: Groups(output.Launch.Instances), Platform: output.Launch.Platform}, nil
+	return workload.Cluster{Groups: Groups(output.Launch.Instances), Platform: output.Launch.Platform, Replaces: output.Launch.Replaces, Region: output.Snapshot.Region}, nil
 }
 
 // Groups makes a group of each entry, all of which must launch.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
@@ -44,6 +45,9 @@ func New(options workload.ReadOptions) *Reader {
 	}
 }
 
+// ownDocument matches the keys that start the files of package review.
+var ownDocument = regexp.MustCompile(`\A(#.*\n|\s)*version: *\d+\s(?s:.*)(?m:^(simulation|sections):)`)
+
 // Add reads a file that the user named.
 func (r *Reader) Add(ctx context.Context, name string, content io.Reader) error {
 	return r.add(ctx, name, content, true)
@@ -65,6 +69,11 @@ func (r *Reader) add(ctx context.Context, name string, content io.Reader, named 
 	}
 	i := slices.IndexFunc(r.formats, func(f workload.Format) bool { return f.Claims(head) })
 	switch {
+	case ownDocument.Match(head) && named:
+		return workload.Faultf(name, 0, "is a saved scenario or review, not a workload; `headroom run` answers a scenario, and `headroom review` a review")
+	case ownDocument.Match(head):
+		r.set.Skip("file in a folder", "is a saved scenario or review", 1)
+		return nil
 	case i >= 0:
 	case !named:
 		r.set.Skip("file in a folder", "is of no known format", 1)
