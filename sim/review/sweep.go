@@ -190,7 +190,12 @@ func sweepSection(title string, points []SweepPoint) report.Section {
 			}
 		}
 		if p.Cliff != "" {
-			chart.Marks = append(chart.Marks, report.Point{Name: p.Cliff, X: p.x})
+			name := p.Cliff
+			// The labels of cliffs that are close together would overlap, so the last has them all.
+			if last := len(chart.Marks) - 1; last >= 0 && p.x-chart.Marks[last].X < (points[len(points)-1].x-points[0].x)/12 {
+				name, chart.Marks[last].Name = chart.Marks[last].Name+", "+name, " "
+			}
+			chart.Marks = append(chart.Marks, report.Point{Name: name, X: p.x})
 		}
 	}
 	if len(chart.Lines[0].Points) > 0 {

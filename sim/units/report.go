@@ -58,7 +58,7 @@ func (q *question) report(s *study) (*report.Report, error) {
 		report.Figure{Label: "One unit", Value: s.weighing.unit.Phrase(), Note: origin})
 	r.Add(slices.Concat(q.stuckFindings(s), q.weightFindings(s.weighing), q.findings(s, best), q.notes, q.model.Findings())...)
 
-	r.Sections = []report.Section{q.policiesSection(s, best, res.Bound)}
+	r.Sections = []report.Section{q.policiesSection(s, best, res.Bound), meaningsSection(s)}
 	if stuck := stuckSection(s); len(stuck.Table.Rows) > 0 {
 		r.Sections = append(r.Sections, stuck)
 	}
@@ -181,7 +181,16 @@ var meanings = map[string]string{
 	"group-per-size": "a group of one type for each size of task",
 	"asg-weighted":   "one group with Auto Scaling's own weights",
 	"weighted":       "one group that launches the type closest to what waits",
-	"fargate":        "each task on Fargate",
+	"fargate":        "AWS's own machines, billed by the task",
+}
+
+func meaningsSection(s *study) report.Section {
+	section := report.Section{ID: "meanings", Title: "What each policy is"}
+	section.Table.Columns = []report.Column{{Title: "Policy"}, {Title: "Runs tasks on", Wrap: true}}
+	for _, p := range s.policies {
+		section.Table.Append(report.Text(p.Name), report.Text(meanings[p.Name]))
+	}
+	return section
 }
 
 // longWait is a median wait, in seconds, that is part of the answer.
@@ -196,7 +205,6 @@ func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money
 	section.Table.Columns = []report.Column{
 		{Title: "Policy"}, {Title: "Deployable"}, number("Stuck", "tasks"), number("Cost", "USD/h"), number("Utilisation", "%"),
 		number("Median wait", "s"), number("p95", "s"), number("Longest", "s"), detail(number("Idle", "%")), detail(number("Stranded", "%")),
-		{Title: "What it is", Prose: true, Wrap: true},
 	}
 	var names, costed []string
 	var shares, money []node.Shares
@@ -216,7 +224,7 @@ func (q *question) policiesSection(s *study, best *Policy, bound *resource.Money
 		}
 		section.Table.Rows = append(section.Table.Rows, report.Row{Strong: p == best, Cells: slices.Concat([]report.Cell{
 			report.Text(p.Name), report.Text(string(deployable)), stuck, report.Price(p.Cost), report.Percent(p.Shares.Requested),
-		}, waits, []report.Cell{report.Percent(p.Shares.Idle), report.Percent(p.Shares.Stranded), report.Text(report.Capital(meanings[p.Name]) + ".")})})
+		}, waits, []report.Cell{report.Percent(p.Shares.Idle), report.Percent(p.Shares.Stranded)})})
 		names, shares = append(names, name), append(shares, p.Shares)
 		if p.Cost != nil && p.StuckTasks == 0 {
 			costed, money = append(costed, name), append(money, node.Shares{})
