@@ -20,13 +20,14 @@ const idLength = 12
 // The file holds every region's Types once; where two describe a type differently, the first by
 // name wins. It is dated by the latest source. Values that Decode would refuse are an error.
 func Encode(ctx context.Context, regions []*Region) ([]byte, error) {
-	return encode(ctx, nil, regions)
+	file, _, err := encode(ctx, nil, regions)
+	return file, err
 }
 
 // encode starts from a copy of base, if that is not nil: see Snapshot.clear.
-func encode(ctx context.Context, base *Snapshot, regions []*Region) (file []byte, err error) {
+func encode(ctx context.Context, base *Snapshot, regions []*Region) (file []byte, id string, err error) {
 	if len(regions) == 0 {
-		return nil, errors.New("a snapshot needs at least one region")
+		return nil, "", errors.New("a snapshot needs at least one region")
 	}
 	shared, perRegion := toRows(regions)
 	err = shared.check()
@@ -34,7 +35,7 @@ func encode(ctx context.Context, base *Snapshot, regions []*Region) (file []byte
 		err = cmp.Or(err, rows.check())
 	}
 	if err != nil {
-		return nil, fmt.Errorf("building the snapshot: %w", err)
+		return nil, "", fmt.Errorf("building the snapshot: %w", err)
 	}
 	if base != nil {
 		file = base.file
@@ -56,9 +57,9 @@ func encode(ctx context.Context, base *Snapshot, regions []*Region) (file []byte
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("building the snapshot: %w", err)
+		return nil, "", fmt.Errorf("building the snapshot: %w", err)
 	}
-	return file, nil
+	return file, shared.snapshot.ID, nil
 }
 
 func toRows(regions []*Region) (shared sharedRows, perRegion []*regionRows) {

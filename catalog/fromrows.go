@@ -7,9 +7,9 @@ import (
 	"github.com/headroom/headroom/resource"
 )
 
-// region undoes newRegionRows, for rows that passed their check.
-func (rows *regionRows) region(types []*InstanceType) *Region {
-	r := &Region{Name: rows.name, Types: types, Sources: make(map[SourceName]Source, len(rows.sources))}
+// region undoes newRegionRows, for rows that passed their check. It leaves Types to the caller.
+func (rows *regionRows) region() *Region {
+	r := &Region{Name: rows.name, Sources: make(map[SourceName]Source, len(rows.sources))}
 	for _, s := range rows.sources {
 		r.Sources[SourceName(s.Name)] = Source{Status: Status(s.Status), Origin: Origin(s.Origin), ReadAt: timeOf(s.ReadAt), Detail: s.Detail}
 	}

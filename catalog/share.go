@@ -17,16 +17,23 @@ type ShareOptions struct {
 	DropPrivatePrices bool
 }
 
-// Share gives the bytes of a copy with stand-ins for the account's identifiers. The file is built
+// Copy is a snapshot file to pass on, and what it holds.
+type Copy struct {
+	File    []byte
+	ID      string
+	Regions []*Region
+}
+
+// Share gives a copy with stand-ins for the account's identifiers. The file is built
 // anew, so no page of it holds anything that was removed.
-func Share(ctx context.Context, s *Snapshot, o ShareOptions) ([]byte, error) {
+func Share(ctx context.Context, s *Snapshot, o ShareOptions) (Copy, error) {
 	all, err := s.Regions()
 	if err != nil {
-		return nil, err
+		return Copy{}, err
 	}
 	kept, dropped, err := o.split(s, all)
 	if err != nil {
-		return nil, err
+		return Copy{}, err
 	}
 	types := slices.DeleteFunc(slices.Clone(s.types), func(t *InstanceType) bool {
 		mentions := func(r *Region) bool { return r.mentions(t.Name) }
@@ -43,7 +50,8 @@ func Share(ctx context.Context, s *Snapshot, o ShareOptions) ([]byte, error) {
 		}
 		kept[i] = &shared
 	}
-	return encode(ctx, s, kept)
+	file, id, err := encode(ctx, s, kept)
+	return Copy{file, id, kept}, err
 }
 
 // unmasked are the tables that name no account. A shared copy has a region's rows of each either

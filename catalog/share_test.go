@@ -15,11 +15,11 @@ import (
 func share(t *testing.T, regions []*catalog.Region, o catalog.ShareOptions) (original, shared *catalog.Snapshot) {
 	t.Helper()
 	original = mustDecode(t, mustEncode(t, regions))
-	file, err := catalog.Share(t.Context(), original, o)
+	copied, err := catalog.Share(t.Context(), original, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return original, mustDecode(t, file)
+	return original, mustDecode(t, copied.File)
 }
 
 func east(t *testing.T, s *catalog.Snapshot) *catalog.Region {

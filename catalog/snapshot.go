@@ -10,10 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/headroom/headroom/catalog/db"
 	"github.com/headroom/headroom/resource"
@@ -36,15 +33,6 @@ type Snapshot struct {
 	types   []*InstanceType
 	regions map[string]*lazyRegion
 	verify  func() error
-}
-
-// lazyRegion is read on first use. The result serves every caller, so no caller's context may cut it short.
-type lazyRegion struct {
-	row    db.Region
-	once   sync.Once
-	region *Region
-	rows   int64
-	err    error
 }
 
 // Open reads a snapshot file into memory. Later changes to the file do not reach the result.
@@ -73,7 +61,11 @@ func Decode(ctx context.Context, name string, file []byte) (*Snapshot, error) {
 	if err := checkHeader(file); err != nil {
 		return nil, fmt.Errorf("%s %w", name, err)
 	}
-	rows, err := readShared(ctx, file)
+	// Most questions are of the default region, which is therefore read beside the shared rows.
+	var usual fetched
+	var wait sync.WaitGroup
+	rows, err := readShared(ctx, file, func() { wait.Go(func() { usual = fetchAlone(ctx, file, DefaultRegion) }) })
+	wait.Wait()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -86,6 +78,9 @@ func Decode(ctx context.Context, name string, file []byte) (*Snapshot, error) {
 	}
 	for _, row := range rows.regions {
 		s.regions[row.Name] = &lazyRegion{row: row}
+	}
+	if lazy, has := s.regions[DefaultRegion]; has {
+		lazy.fill(s.types, func() fetched { return usual })
 	}
 	s.verify = sync.OnceValue(s.readAll)
 	return s, nil
@@ -102,12 +97,14 @@ func visit(ctx context.Context, file []byte, read func(context.Context, *sql.Con
 	return err
 }
 
-func readShared(ctx context.Context, file []byte) (rows sharedRows, err error) {
+// readShared calls safe once the file is known to be safe to query.
+func readShared(ctx context.Context, file []byte, safe func()) (rows sharedRows, err error) {
 	go formatSchema() //nolint:errcheck // checkSchema waits for the same result
 	err = visit(ctx, file, func(ctx context.Context, conn *sql.Conn) (err error) {
 		if err := checkSchema(ctx, conn); err != nil {
 			return err
 		}
+		safe()
 		rows, err = selectShared(ctx, db.New(conn))
 		return err
 	})
@@ -132,11 +129,7 @@ func (s *Snapshot) Region(name string) (*Region, error) {
 	if !ok {
 		return nil, fmt.Errorf("snapshot %s has no region %q", s.Name, name)
 	}
-	lazy.once.Do(func() {
-		lazy.err = visit(context.Background(), s.file, func(ctx context.Context, conn *sql.Conn) error {
-			return lazy.read(ctx, conn, s.types)
-		})
-	})
+	lazy.fill(s.types, func() fetched { return fetchAlone(context.Background(), s.file, name) })
 	if lazy.err != nil {
 		return nil, damaged(s.Name, lazy.err)
 	}
@@ -160,58 +153,6 @@ func (s *Snapshot) Verify() error {
 	if err := s.verify(); err != nil {
 		return damaged(s.Name, err)
 	}
-	return nil
-}
-
-// readers is how many regions are read side by side. Each reader has a copy of the file.
-const readers = 2
-
-func (s *Snapshot) readAll() error {
-	names := s.RegionNames()
-	var taken atomic.Int64
-	var all, covered int64
-	read := func(ctx context.Context, conn *sql.Conn) (err error) {
-		at := int(taken.Add(1)) - 1
-		for ; at < len(names); at = int(taken.Add(1)) - 1 {
-			lazy := s.regions[names[at]]
-			lazy.once.Do(func() { lazy.err = lazy.read(ctx, conn, s.types) })
-		}
-		if at == len(names) {
-			all, err = db.New(conn).CountRegionalRows(ctx)
-		}
-		return err
-	}
-	var group errgroup.Group
-	for range readers {
-		group.Go(func() error { return visit(context.Background(), s.file, read) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := s.regions[name].err; err != nil {
-			return err
-		}
-		covered += s.regions[name].rows
-	}
-	if all != covered {
-		return fmt.Errorf("its checksums cover %s of its %s rows", resource.Count(covered), resource.Count(all))
-	}
-	return nil
-}
-
-func (lazy *lazyRegion) read(ctx context.Context, conn *sql.Conn, types []*InstanceType) error {
-	rows, err := selectRegion(ctx, db.New(conn), lazy.row.Name)
-	if err != nil {
-		return err
-	}
-	if rows.checksum() != lazy.row.Checksum {
-		return fmt.Errorf("the rows of %s do not match their checksum", rows.name)
-	}
-	if err := rows.check(); err != nil {
-		return err
-	}
-	lazy.region, lazy.rows = rows.region(types), rows.count()
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/headroom/headroom/catalog"
 	"github.com/headroom/headroom/resource"
+	"github.com/headroom/headroom/sim/candidates"
 	"github.com/headroom/headroom/sim/params"
 	"github.com/headroom/headroom/sim/preflight"
 	"github.com/headroom/headroom/sim/report"
@@ -64,6 +65,9 @@ type withMachines interface {
 	LoadMachines(ctx context.Context, open func(name string) (io.ReadCloser, error)) error
 }
 
+// keepsNodes is Params whose candidates take much of the time of an answer.
+type keepsNodes interface{ Kept() *candidates.Kept }
+
 // withFiles is Params that embed reader.Files or reader.Input.
 type withFiles interface {
 	Load(ctx context.Context, open reader.Opener) error
@@ -96,6 +100,9 @@ func (s *Scenario) Query() url.Values {
 func (s *Scenario) With(option report.Option) (*Scenario, error) {
 	other, query := s.Simulation.Scenario(), s.Query()
 	other.Open, other.OpenPath = s.Open, s.OpenPath
+	if p, keeps := s.Params.(keepsNodes); keeps {
+		*other.Params.(keepsNodes).Kept() = *p.Kept()
+	}
 	query.Set(option.Name, option.Value)
 	return other, params.Decode(other.Fields(), query)
 }

@@ -90,11 +90,12 @@ func (s *server) sendSnapshot(w http.ResponseWriter, r *http.Request) {
 	if !query.Has("original") {
 		// The file's own name may be the account's.
 		name = "snapshot-" + snapshot.TakenAt.Format(time.DateOnly) + ".db"
-		content, err = catalog.Share(r.Context(), snapshot, catalog.ShareOptions{Regions: query["only"], DropPrivatePrices: !query.Has("private-prices")})
-	}
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
-		return
+		shared, err := catalog.Share(r.Context(), snapshot, catalog.ShareOptions{Regions: query["only"], DropPrivatePrices: !query.Has("private-prices")})
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		}
+		content = shared.File
 	}
 	attach(w, name, "application/vnd.sqlite3", content)
 }

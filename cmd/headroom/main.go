@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -17,6 +18,7 @@ import (
 	_ "github.com/headroom/headroom/internal/heapfloor" // fewer collections
 	"github.com/headroom/headroom/sim"
 	"github.com/headroom/headroom/sim/params"
+	"github.com/headroom/headroom/snapshots"
 )
 
 // Exit statuses.
@@ -95,6 +97,10 @@ func parse(ctx context.Context, args []string, term *terminal) (*kong.Context, e
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, term *terminal) int {
+	namesSnapshot := func(arg string) bool { return strings.HasPrefix(arg, "--snapshot") }
+	if len(args) > 0 && sim.Find(args[0]) != nil && !slices.ContainsFunc(args, namesSnapshot) {
+		go snapshots.Bundled() //nolint:errcheck // opened while the flags are parsed; the command waits for the same result
+	}
 	command, err := parse(ctx, args, term)
 	if err == nil && command != nil {
 		err = command.Run()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -111,28 +110,21 @@ func (c *snapshotShareCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	file, err := catalog.Share(ctx, original, catalog.ShareOptions{
+	shared, err := catalog.Share(ctx, original, catalog.ShareOptions{
 		Regions: c.Regions, DropRegions: c.DropRegions, DropPrivatePrices: c.DropPrivatePrices,
 	})
 	if err != nil {
 		return err
 	}
-	shared, err := catalog.Decode(ctx, c.Output, file)
-	if err != nil {
-		return err
-	}
-	regions, err := original.Regions()
-	if err != nil {
-		return err
-	}
-	regions = slices.DeleteFunc(regions, func(r *catalog.Region) bool {
-		return c.DropPrivatePrices || !slices.Contains(shared.RegionNames(), r.Name)
-	})
-	if err := destination.Write(file); err != nil {
+	if err := destination.Write(shared.File); err != nil {
 		return withForceHint(err)
 	}
-	text := fmt.Sprintf("Wrote snapshot %s of %s to %s, with stand-ins for its identifiers.\n", shared.ID, suggest.Some(shared.RegionNames()), c.Output)
-	if private := inspect.PrivatePrices(regions); len(private) > 0 {
+	var names []string
+	for _, r := range shared.Regions {
+		names = append(names, r.Name)
+	}
+	text := fmt.Sprintf("Wrote snapshot %s of %s to %s, with stand-ins for its identifiers.\n", shared.ID, suggest.Some(names), c.Output)
+	if private := inspect.PrivatePrices(shared.Regions); len(private) > 0 {
 		text += "It still holds " + suggest.List(private, "and") + "; --drop-private-prices leaves them out.\n"
 	}
 	_, err = fmt.Fprint(term.out, text)

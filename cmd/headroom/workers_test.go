@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -199,5 +200,29 @@ func TestWorkerMistakes(t *testing.T) {
 		"--framework ray":                           "give a worker's memory",
 	} {
 		wantRefusal(t, headroom(t, "workers "+flags), want)
+	}
+}
+
+func TestEachPointOfASweepCostsWhatItDoesAlone(t *testing.T) {
+	const question = "workers --memory 1G --count 50 "
+	// The first option leaves the nodes as they are, and the second changes them.
+	for _, option := range []string{"cores", "max-pods"} {
+		var swept struct {
+			Outlook struct {
+				Sweep []struct {
+					Value string
+					Nodes int64
+				}
+			}
+		}
+		if err := json.Unmarshal([]byte(headroom(t, question+"--format json --sweep "+option+"=5..13/3").out), &swept); err != nil || len(swept.Outlook.Sweep) != 3 {
+			t.Fatal(swept, err)
+		}
+		for _, point := range swept.Outlook.Sweep {
+			alone := ask[struct{ Options []struct{ Nodes int64 } }](t, question+"--"+option+" "+point.Value)
+			if want := alone.Result.Options[0].Nodes; point.Nodes != want {
+				t.Errorf("--%s %s: %d nodes in the sweep, and %d alone", option, point.Value, point.Nodes, want)
+			}
+		}
 	}
 }

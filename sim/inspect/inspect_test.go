@@ -54,7 +54,7 @@ func snapshot(t *testing.T, regions ...*catalog.Region) *catalog.Snapshot {
 }
 
 func shared(t *testing.T, s *catalog.Snapshot) *catalog.Snapshot {
-	return must(catalog.Decode(t.Context(), "shared.db", must(catalog.Share(t.Context(), s, catalog.ShareOptions{}))))
+	return must(catalog.Decode(t.Context(), "shared.db", must(catalog.Share(t.Context(), s, catalog.ShareOptions{})).File))
 }
 
 func has(r *report.Report, code string) bool {

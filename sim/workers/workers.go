@@ -58,7 +58,11 @@ type Params struct {
 	Others candidates.Unnamed `embed:"" group:"Candidates"`
 
 	sketch bool
+	kept   candidates.Kept
 }
+
+// Kept is the nodes that Run last found.
+func (p *Params) Kept() *candidates.Kept { return &p.kept }
 
 // Sketch leaves out the tables of a ranking, which take longer than the ranking itself.
 func (p *Params) Sketch() { p.sketch = true }
@@ -141,20 +145,25 @@ func (q *question) findNodes() ([]report.Finding, error) {
 		options.Platform = cmp.Or(options.Platform, node.Slurm)
 	}
 	q.model, q.filter = options.Model(q.region, q.Set()), q.Others.With(q.Named)
-	var selection candidates.Selection
-	var err error
-	if machine, given := q.Machine.Offer(); given {
-		selection.Offers = []catalog.Offer{machine}
-	} else if selection, err = q.filter.Select(q.region, q.model); err != nil {
-		return nil, err
+	key := params.Encode(slices.Concat(params.Fields(&options), params.Fields(&q.Named), params.Fields(&q.Others), params.Fields(&q.Files))).Encode()
+	if q.kept.Region != q.region || q.kept.Options != key {
+		var selection candidates.Selection
+		var err error
+		if machine, given := q.Machine.Offer(); given {
+			selection.Offers = []catalog.Offer{machine}
+		} else if selection, err = q.filter.Select(q.region, q.model); err != nil {
+			return nil, err
+		}
+		q.kept = candidates.Kept{Region: q.region, Options: key, Findings: selection.Findings}
+		for _, offer := range selection.Offers {
+			q.kept.Nodes = append(q.kept.Nodes, q.filter.Node(q.region, q.model, offer))
+		}
 	}
-	for _, offer := range selection.Offers {
-		q.nodes = append(q.nodes, q.filter.Node(q.region, q.model, offer))
-	}
+	q.nodes = q.kept.Nodes
 	if q.onYARN() && (q.framework != sparkOn || len(q.nodes) != 1) {
 		return nil, params.Errorf("yarn-max-container", "this is for --framework spark on one machine, as the ceiling differs by type; name it with --types")
 	}
-	return append(selection.Findings, q.filter.MarketFindings()...), nil
+	return slices.Concat(q.kept.Findings, q.filter.MarketFindings()), nil
 }
 
 // shapeCores are the workers tried when only a ratio is given.

@@ -2,6 +2,7 @@ package replay
 
 // The instances of a group are kept in a treap (Seidel and Aragon, 1996) in the order of the placement
 // strategy. Each subtree knows the most that is free in it, so that a search skips those without room.
+// The first few are kept in a plain list, as looking at each is quicker than keeping them in order.
 
 import "slices"
 
@@ -17,11 +18,54 @@ type instance struct {
 	// emptyAt is its place among the group's empty instances.
 	emptyAt int
 
+	// An indexed instance is in the list at listedAt or, if that is negative, in the treap.
 	indexed     bool
+	listedAt    int
 	key         int64
 	priority    uint32
 	left, right *instance
 	most        room
+}
+
+// index is the instances of a group that have room.
+type index struct {
+	listed []*instance
+	root   *instance
+}
+
+const mostListed = 48
+
+func (x *index) add(in *instance) {
+	if in.indexed, in.listedAt = true, -1; len(x.listed) < mostListed {
+		in.listedAt, x.listed = len(x.listed), append(x.listed, in)
+	} else {
+		insert(&x.root, in)
+	}
+}
+
+func (x *index) drop(in *instance) {
+	switch {
+	case !in.indexed:
+	case in.listedAt < 0:
+		x.root = remove(x.root, in)
+	default:
+		last := x.listed[len(x.listed)-1]
+		x.listed[in.listedAt], last.listedAt = last, in.listedAt
+		x.listed = x.listed[:len(x.listed)-1]
+	}
+	in.indexed = false
+}
+
+// first returns the first instance that takes the shape, or nil.
+func (x *index) first(s *Shape) *instance {
+	best := first(x.root, s)
+	cpu, memory := s.Load[CPU], s.Load[Memory]
+	for _, in := range x.listed {
+		if (in.free[CPU]-cpu)|(in.free[Memory]-memory) >= 0 && (best == nil || in.before(best)) && in.takes(s) {
+			best = in
+		}
+	}
+	return best
 }
 
 func (in *instance) takes(s *Shape) bool {

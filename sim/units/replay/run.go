@@ -110,7 +110,7 @@ func (r *run) ask(task int) {
 	}
 	g := r.groups[r.route[shape]]
 	if len(r.queues[shape]) == 0 {
-		if in := first(g.root, &r.Shapes[shape]); in != nil {
+		if in := g.withRoom.first(&r.Shapes[shape]); in != nil {
 			r.place(task, in)
 			r.index(in)
 			r.notice(g)
@@ -179,7 +179,7 @@ func (r *run) onTime(task int) bool {
 // change adds a task to an instance, or takes one off. The instance is then out of the index.
 func (r *run) change(in *instance, s *Shape, by int64) {
 	r.account(in)
-	in.group.unindex(in)
+	in.group.withRoom.drop(in)
 	in.free.add(&s.Load, -by)
 	if by > 0 {
 		in.last, in.locks = s, append(in.locks, s.Locks...)
@@ -225,6 +225,5 @@ func (r *run) index(in *instance) {
 	case Random:
 		in.key = r.random.Int64N(math.MaxInt64)
 	}
-	in.indexed = true
-	insert(&in.group.root, in)
+	in.group.withRoom.add(in)
 }

@@ -17,9 +17,9 @@ const (
 
 type group struct {
 	Group
-	id int
-	// root indexes the instances with room, and least is the least of each resource that a task needs.
-	root  *instance
+	id       int
+	withRoom index
+	// least is the least of each resource that a task needs.
 	least Load
 	// size counts instances from their launch, and busy those with tasks. empty are the others that have booted.
 	size, busy int64
@@ -59,12 +59,6 @@ func (g *group) setEmpty(in *instance, empty bool) {
 	last := g.empty[len(g.empty)-1]
 	g.empty[in.emptyAt], last.emptyAt = last, in.emptyAt
 	g.empty = g.empty[:len(g.empty)-1]
-}
-
-func (g *group) unindex(in *instance) {
-	if in.indexed {
-		in.indexed, g.root = false, remove(g.root, in)
-	}
 }
 
 // desired is the size that target tracking steers to when so many instances are needed.
@@ -120,7 +114,7 @@ func (r *run) tick(g *group) {
 	for range min(g.size-desired, int64(len(g.empty)), max(1, (g.size-1)/2)) {
 		in := g.empty[len(g.empty)-1]
 		g.setEmpty(in, false)
-		g.unindex(in)
+		g.withRoom.drop(in)
 		r.end(in)
 	}
 	r.wake(g, r.now+1)
