@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -77,16 +76,9 @@ func (c *simulateCmd) Help() string {
 	return "Examples:\n\n  " + strings.ReplaceAll(c.simulation.Usage, "\n", "\n  ")
 }
 
-// packGCPercent keeps a plan for 150,000 rows within 300 MB. By default the search's garbage would
-// grow as large as the rows themselves.
-const packGCPercent = 50
-
 func (c *simulateCmd) Run(ctx context.Context, t *terminal) error {
 	if p, ok := c.Params.(interface{ SortArguments(func(string) bool) }); ok {
 		p.SortArguments(looksLikeFile)
-	}
-	if c.simulation.Name == "pack" && os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(packGCPercent))
 	}
 	snapshot, err := snapshots.Open(ctx, c.Scope.Snapshot)
 	if err != nil {
@@ -101,6 +93,7 @@ func (c *simulateCmd) Run(ctx context.Context, t *terminal) error {
 	}
 	var saved *review.Saved
 	files := s.Query()["files"]
+	defer spareMemory(files)()
 	// Standard input can be read only once.
 	if c.Saving.Save != "" || s.Outlook.Sweep != "" {
 		if saved, err = review.Capture(ctx, s, snapshot); err == nil {

@@ -67,12 +67,7 @@ func (q *Question) study(ctx context.Context, region *catalog.Region) (*study, e
 	}
 	for k := range s.few {
 		if q.comparesTypes() && int64(k+1) != q.MaxTypes && k+1 < q.typesBought(s.plan) {
-			tasks = append(tasks, q.into(&s.few[k], side, func(p *layout.Problem) {
-				// One type must suit every item, which the plan's size of node may not allow.
-				if p.MaxTypes = k + 1; s.plan.Large() {
-					p.Rung = either(k == 0, p.MostVCPUs, q.rungOf(s))
-				}
-			}))
+			tasks = append(tasks, func(ctx context.Context) (err error) { s.few[k], err = q.withTypes(ctx, k+1, s, side); return err })
 		}
 	}
 	if len(q.today.groups) > 0 {
@@ -88,6 +83,33 @@ func (q *Question) study(ctx context.Context, region *catalog.Region) (*study, e
 		return s, together(ctx, q.whatIfTasks(s, region)...)
 	}
 	return s, nil
+}
+
+// someCopies is where a search for the size of node takes too long for a fleet beside the plan.
+const someCopies = 400
+
+// withTypes plans with a limit on types. A larger workload takes the plan's size of node and, for one
+// type, which must suit every item, the largest too.
+func (q *Question) withTypes(ctx context.Context, types int, s *study, budget layout.Budget) (best *layout.Plan, err error) {
+	rungs := []int64{0}
+	if s.plan.Large() && q.Set().Sum()[resource.Pods] > someCopies {
+		rungs = slices.Compact([]int64{q.rungOf(s), either(types == 1, q.Problem.MostVCPUs, q.rungOf(s))})
+	}
+	if q.Effort == solver.Normal && q.Set().Sum()[resource.Pods] <= layout.FewCopies && q.Problem.SurviveNode && types > 1 {
+		budget = layout.Budget{Effort: solver.Normal, Share: 0.02} // little for the solver, but every way to build the fleet
+	}
+	for _, rung := range rungs {
+		p := *q.Problem
+		p.MaxTypes, p.Rung = types, rung
+		plan, err := q.solve(ctx, &p, budget)
+		if err != nil {
+			return nil, err
+		}
+		if plan.Better(best) {
+			best = plan
+		}
+	}
+	return best, nil
 }
 
 // settle lets each plan stand for those with looser rules, where it did better than their own search.

@@ -67,8 +67,10 @@ func (p *Problem) descend(ctx context.Context, demand []solver.Holding, trial Bu
 	return tried, nil
 }
 
-// Up to fewCopies, a rough plan is about as good as any, and so tilts of them are tried.
-const fewCopies, tilts = 100, 32
+// FewCopies is the most for which a rough plan is about as good as any, so that tilts of them are tried.
+const FewCopies = 100
+
+const tilts = 32
 
 // attempts spends a budget on the rungs whose rough plans came near the best. What the spare costs turns on
 // how the nodes happen to be filled, so the fewer they are, the more it pays to try several ways.
@@ -93,7 +95,7 @@ func attempts(tried []*Plan, budget Budget, copies int64) (all []attempt) {
 	for _, rung := range rungs {
 		all = append(all, attempt{rung: rung, budget: budget.Part(0.5 / float64(len(rungs)))}, attempt{rung: rung, budget: Budget{solver.Quick, 0.3}})
 	}
-	for i := 0; i < tilts && copies <= fewCopies; i++ {
+	for i := 0; i < tilts && copies <= FewCopies; i++ {
 		all = append(all, attempt{rungs[i%len(rungs)], Budget{solver.Quick, 0.15}, uint64(i + 1)})
 	}
 	return all
