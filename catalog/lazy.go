@@ -23,7 +23,7 @@ type lazyRegion struct {
 	err    error
 }
 
-// readers is how many regions are read side by side. Each reader has a copy of the file.
+// readers is how many regions are read side by side.
 const readers = 2
 
 func (s *Snapshot) readAll() error {
@@ -84,7 +84,7 @@ func fetch(ctx context.Context, q *db.Queries, name string) (f fetched) {
 	return f
 }
 
-// fetchAlone is fetch on a copy of the file.
+// fetchAlone is fetch on a connection of its own.
 func fetchAlone(ctx context.Context, file []byte, name string) (f fetched) {
 	f.unread = visit(ctx, file, func(ctx context.Context, conn *sql.Conn) error {
 		f = fetch(ctx, db.New(conn), name)

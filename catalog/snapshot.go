@@ -86,11 +86,11 @@ func Decode(ctx context.Context, name string, file []byte) (*Snapshot, error) {
 	return s, nil
 }
 
-// visit runs read on a copy of file, under a deadline.
+// visit runs read on file, under a deadline.
 func visit(ctx context.Context, file []byte, read func(context.Context, *sql.Conn) error) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	err := inMemory(ctx, file, func(conn *sql.Conn) error { return read(ctx, conn) })
+	err := reading(ctx, file, func(conn *sql.Conn) error { return read(ctx, conn) })
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("reading it took over %s", readTimeout)
 	}
@@ -170,8 +170,8 @@ func checkSchema(ctx context.Context, conn *sql.Conn) error {
 }
 
 var formatSchema = sync.OnceValues(func() (text string, err error) {
-	err = visit(context.Background(), nil, func(ctx context.Context, empty *sql.Conn) error {
-		text, err = schemaText(ctx, empty)
+	err = inMemory(context.Background(), nil, func(empty *sql.Conn) error {
+		text, err = schemaText(context.Background(), empty)
 		return err
 	})
 	return text, err

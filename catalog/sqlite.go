@@ -5,8 +5,10 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
+	"testing/fstest"
 
 	_ "modernc.org/sqlite" // the database/sql driver
+	"modernc.org/sqlite/vfs"
 
 	"github.com/headroom/headroom/queries"
 )
@@ -15,8 +17,8 @@ const (
 	applicationID = 0x4844524d // "HDRM"
 	formatVersion = 1
 
-	// memoryDSN has the settings that sqlite.org/security.html advises for files from others.
-	memoryDSN = "file::memory:?_defensive=1&_dqs=0&_pragma=trusted_schema(0)&_pragma=cell_size_check(1)"
+	// guards are the settings that sqlite.org/security.html advises for files from others.
+	guards = "_defensive=1&_dqs=0&_pragma=trusted_schema(0)&_pragma=cell_size_check(1)"
 )
 
 // serializer is the part of the driver's connection that moves a database to and from bytes.
@@ -25,10 +27,8 @@ type serializer interface {
 	Deserialize([]byte) error
 }
 
-// inMemory runs use on a database of its own that lasts for the call: a copy of file, or the empty
-// tables of this format if file is nil. SQLite thus never touches a file on disk.
-func inMemory(ctx context.Context, file []byte, use func(*sql.Conn) error) error {
-	pool, err := sql.Open("sqlite", memoryDSN)
+func connect(ctx context.Context, dsn string, use func(*sql.Conn) error) error {
+	pool, err := sql.Open("sqlite", dsn+"&"+guards)
 	if err != nil {
 		return err
 	}
@@ -38,18 +38,36 @@ func inMemory(ctx context.Context, file []byte, use func(*sql.Conn) error) error
 		return err
 	}
 	defer func() { _ = conn.Close() }()
+	return use(conn)
+}
 
-	if file != nil {
-		err = conn.Raw(func(driver any) error { return driver.(serializer).Deserialize(file) })
-	} else {
-		// Git may check the schema out with CRLF, which would then be stored in the file.
-		_, err = conn.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;\n%s",
-			applicationID, formatVersion, strings.ReplaceAll(queries.Schema, "\r\n", "\n")))
-	}
+// reading runs use on the bytes of a file, in place: a copy of thirty regions would take longer than
+// reading one. SQLite thus never touches a file on disk.
+func reading(ctx context.Context, file []byte, use func(*sql.Conn) error) error {
+	name, files, err := vfs.New(fstest.MapFS{"snapshot": {Data: file}})
 	if err != nil {
 		return err
 	}
-	return use(conn)
+	defer func() { _ = files.Close() }()
+	return connect(ctx, "file:snapshot?mode=ro&immutable=1&_pragma=cache_size(32)&vfs="+name, use)
+}
+
+// inMemory runs use on a database of its own that lasts for the call: a copy of file, or the empty
+// tables of this format if file is nil.
+func inMemory(ctx context.Context, file []byte, use func(*sql.Conn) error) error {
+	return connect(ctx, "file:snapshot?mode=memory", func(conn *sql.Conn) (err error) {
+		if file != nil {
+			err = conn.Raw(func(driver any) error { return driver.(serializer).Deserialize(file) })
+		} else {
+			// Git may check the schema out with CRLF, which would then be stored in the file.
+			_, err = conn.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;\n%s",
+				applicationID, formatVersion, strings.ReplaceAll(queries.Schema, "\r\n", "\n")))
+		}
+		if err != nil {
+			return err
+		}
+		return use(conn)
+	})
 }
 
 func serialize(conn *sql.Conn) (file []byte, err error) {
