@@ -10,6 +10,8 @@ import (
 
 const (
 	rounds = 24
+	// longestRound gives a thorough search more rounds, and so more fresh starts, rather than longer ones.
+	longestRound = 100 * millisecond
 	// smallFleet is the most nodes for which whole nodes matter enough to branch.
 	smallFleet = 250
 )
@@ -69,7 +71,7 @@ func (im *improver) runRound(w *meter) {
 		parts = im.halve(im.best, im.repackers[0].random)
 	}
 	saving := im.best.price - im.target()
-	w.together(min(1, float64(w.limit/rounds+1)/float64(w.limit-w.used)), func(lane int, w *meter) {
+	w.together(min(1, float64(min(w.limit/rounds, longestRound)+1)/float64(w.limit-w.used)), func(lane int, w *meter) {
 		if w.spend(1000); trees[lane] != nil {
 			parts[lane] = trees[lane].search(parts[lane], w)
 			return

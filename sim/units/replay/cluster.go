@@ -165,8 +165,8 @@ type Waiting struct {
 type Outcome struct {
 	Fates     []Fate // by task
 	Instances []Life
-	// Requested and Idle are resource-seconds by type. Idle is the room of an empty instance, or
-	// room for more of the task that it took last.
+	// Requested and Idle are seconds of CPU, memory and GPUs, by type. Idle is the room of an empty
+	// instance, or room for more of the task that it took last.
 	Requested, Idle [][Dims]float64
 	// Capped is set if a group's maximum held back a launch.
 	Capped bool

@@ -204,9 +204,10 @@ func (r *run) account(in *instance) {
 			idle.add(&in.last.Load, in.free.copies(&in.last.Load, in.last.PerInstance[in.kind]))
 		}
 	}
-	for d, capacity := range r.Types[in.kind] {
-		r.Requested[in.kind][d] += float64(seconds * float64(capacity-in.free[d]))
-		r.Idle[in.kind][d] += float64(seconds * float64(idle[d]))
+	capacity, requested, unused := &r.Types[in.kind], &r.Requested[in.kind], &r.Idle[in.kind]
+	for d := range GPU + 1 {
+		requested[d] += float64(seconds * float64(capacity[d]-in.free[d]))
+		unused[d] += float64(seconds * float64(idle[d]))
 	}
 }
 
