@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/headroom/headroom/resource"
 	"github.com/headroom/headroom/sim/node"
 	"github.com/headroom/headroom/sim/pack/karpenter"
 	"github.com/headroom/headroom/sim/pack/layout"
@@ -200,86 +199,4 @@ func (q *Question) addPlainHome(h solver.Holding, groups []*poolGroup, add func(
 	if best >= 0 {
 		add(best, r.labels)
 	}
-}
-
-// mostTrials bounds the runs of the model in the search for pools, and the pods over all those runs.
-func (q *Question) mostTrials() int64 {
-	trials := map[solver.Effort]int64{solver.Quick: 24, solver.Normal: 80, solver.Thorough: 400}[q.Effort]
-	var pods int64
-	for _, h := range q.firstDemand() {
-		pods += h.Copies
-	}
-	return max(4, min(trials, trials*5000/max(1, pods)))
-}
-
-// tunePools changes one group at a time, and keeps each change with which Karpenter buys less.
-func (q *Question) tunePools(groups []*poolGroup, try func([]*poolGroup) (*layout.Plan, error)) (best *layout.Plan, err error) {
-	trials := q.mostTrials()
-	attempt := func(g *poolGroup, tainted bool, tiers [][]int) {
-		if trials--; err != nil || trials < 0 {
-			return
-		}
-		before := *g
-		g.tainted, g.tiers = tainted, tiers
-		var plan *layout.Plan
-		// Of two that cost the same, the one with fewer pools is kept, and a taint is.
-		if plan, err = try(groups); err == nil && (plan.Better(best) || !best.Better(plan) && tainted && !before.tainted) {
-			best = plan
-		} else {
-			*g = before
-		}
-	}
-	attempt(groups[0], false, groups[0].tiers)
-	for _, g := range groups {
-		if g.accelerated && len(g.pool.Taints) == 0 {
-			attempt(g, true, g.tiers)
-		}
-	}
-	for _, g := range slices.Backward(groups) {
-		for _, tiers := range q.tierings(g) {
-			attempt(g, g.tainted, tiers)
-		}
-	}
-	for _, g := range slices.Backward(groups) {
-		for _, class := range slices.Backward(g.planned) {
-			fewer := slices.DeleteFunc(slices.Clone(g.tiers[0]), func(t int) bool { return q.Classes[t].Family() == q.Classes[class].Family() })
-			if len(fewer) > 0 && len(fewer) < len(g.tiers[0]) {
-				attempt(g, g.tainted, slices.Concat([][]int{fewer}, g.tiers[min(1, len(g.tiers)-1):]))
-			}
-		}
-	}
-	return best, err
-}
-
-// tierings are the lists of pools worth trying. Karpenter fills a node until no type of its pool is
-// larger, so a first pool of small types keeps it from nodes that it cannot fill evenly.
-func (q *Question) tierings(g *poolGroup) (all [][][]int) {
-	largest := q.Problem.MostVCPUs
-	families := map[string]bool{}
-	for _, t := range g.planned {
-		families[q.Classes[t].Family()], largest = true, max(largest, q.Classes[t].VCPUs)
-	}
-	kin := q.forSale(g.source, func(c *Class) bool {
-		return families[c.Family()] && (c.VCPUs <= largest || q.Problem.MostVCPUs == 0) && q.MaxTypes == 0
-	})
-	if len(kin) == 0 {
-		kin = g.planned
-	}
-	all = append(all, [][]int{kin})
-	first := func(keep func(*Class) bool) {
-		tier := slices.DeleteFunc(slices.Clone(kin), func(t int) bool { return !keep(q.Classes[t]) })
-		if len(tier) > 0 && len(tier) < len(kin) && !slices.ContainsFunc(all, func(known [][]int) bool { return slices.Equal(known[0], tier) }) {
-			all = append(all, [][]int{tier, kin})
-		}
-	}
-	lead := q.Classes[g.planned[0]]
-	first(func(c *Class) bool { return c.Family() == lead.Family() && c.VCPUs <= lead.VCPUs })
-	for _, vcpus := range []int64{32, 16, 64, 8, 96, 4} {
-		if g.accelerated {
-			first(func(c *Class) bool { return c.VCPUs <= vcpus && c.Nominal[resource.GPU] <= 1 })
-		} else {
-			first(func(c *Class) bool { return c.VCPUs <= vcpus })
-		}
-	}
-	return all
 }
