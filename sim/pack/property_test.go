@@ -64,7 +64,12 @@ func randomItem(random *rand.Rand, i int) workload.Item {
 }
 
 func TestRandomPlansKeepEveryRule(t *testing.T) {
+	// These two have a spare node above the cap on size, beside small nodes whose work would fit on it.
+	seeds := []uint64{425, 661}
 	for seed := range uint64(120) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 8))
 		p := load(t, "name,cpu,memory\nplaceholder,1,1Gi\n")
 		p.Set().Items, p.Compare = nil, none

@@ -73,7 +73,8 @@ func (b *builder) without(at int, groups []Group) *builder {
 		}
 	}
 	for _, g := range groups {
-		if g.Spare && g.Zone == gone.Zone && slices.Contains(b.sale, g.Class) && f.affords(g.Class, 1) {
+		// A spare above the cap on size is for one large item, and other work must not gather on it.
+		if g.Spare && g.Zone == gone.Zone && b.Classes[g.Class].VCPUs <= cmp.Or(b.MostVCPUs, unbounded) && slices.Contains(b.sale, g.Class) && f.affords(g.Class, 1) {
 			if taken := f.takeOn(Group{Class: g.Class, Zone: g.Zone, Kind: g.Kind, free: b.Classes[g.Class].Capacity}, left); taken != nil {
 				f.buy(g.Class, g.Zone, g.Kind, 1)
 				f.groups = append(f.groups, *taken)
