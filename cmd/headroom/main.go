@@ -15,7 +15,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	_ "github.com/headroom/headroom/internal/heapfloor" // fewer collections
 	"github.com/headroom/headroom/sim"
 	"github.com/headroom/headroom/sim/params"
 	"github.com/headroom/headroom/snapshots"

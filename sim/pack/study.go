@@ -91,11 +91,11 @@ const someCopies = 400
 // withTypes plans with a limit on types. A larger workload takes the plan's size of node and, for one
 // type, which must suit every item, the largest too.
 func (q *Question) withTypes(ctx context.Context, types int, s *study, budget layout.Budget) (best *layout.Plan, err error) {
-	rungs := []int64{0}
-	if s.plan.Large() && q.Set().Sum()[resource.Pods] > someCopies {
+	rungs, copies := []int64{0}, q.Set().Sum()[resource.Pods]
+	if s.plan.Large() && copies > someCopies {
 		rungs = slices.Compact([]int64{q.rungOf(s), either(types == 1, q.Problem.MostVCPUs, q.rungOf(s))})
 	}
-	if q.Effort == solver.Normal && q.Set().Sum()[resource.Pods] <= layout.FewCopies && q.Problem.SurviveNode && types > 1 {
+	if q.Effort == solver.Normal && copies <= layout.FewCopies && q.Problem.SurviveNode && types > 1 {
 		budget = layout.Budget{Effort: solver.Normal, Share: 0.02} // little for the solver, but every way to build the fleet
 	}
 	for _, rung := range rungs {
